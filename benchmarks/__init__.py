@@ -1,0 +1,1 @@
+"""Side-by-side timings against PyG. Run them with scripts/bench."""

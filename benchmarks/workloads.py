@@ -1,0 +1,52 @@
+"""What is timed. A workload is a graphbench command line; its peers get the same data, architecture and settings."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    settings: str
+    target: float  # the ratio to reach against the fastest peer
+    peers: tuple[str, ...]  # set-ups to try, each a '+'-joined set of the options in `peers.py`
+    whole_process: bool = False  # compare start to exit, not the time of an epoch
+    memory_limit: float | None = None  # GB
+    task: str = "node"  # the module of `peers/` that runs it
+
+    @property
+    def overrides(self) -> list[str]:
+        return ["trainer=cpu", *self.settings.split(), "train.patience=null"]
+
+
+_SPARSE = ("sparse", "sparse+csr", "dense+csr")
+_DENSE = ("dense", "dense+csr")
+_LARGE = (
+    "dataset=synthetic dataset.nodes=169343 dataset.edges=1166243 dataset.features=128 dataset.classes=40 "
+    "split.train=0.54 split.val=0.18 train.epochs=4"
+)
+_CORA_GCN = "experiment=gcn_cora model.bias=true train.decayed=['*'] train.monitor=accuracy train.epochs=200"
+
+
+def _defaults(dataset: str, model: str, epochs: int) -> Workload:
+    """A model as it comes, with nothing set but the number of epochs."""
+    peers = _DENSE if dataset == "tolokers" else _SPARSE
+    peers = {
+        "mlp": ("dense",) if dataset == "tolokers" else ("sparse", "dense"),
+        "sgc": ("dense+csr",),
+        "graphsage": _DENSE if dataset == "tolokers" else ("dense+csr", "sparse+csr"),
+    }.get(model, peers)
+    return Workload(f"{dataset}-{model}", f"dataset={dataset} model={model} train.epochs={epochs}", 2, peers)
+
+
+WORKLOADS = [
+    Workload("cora-gcn", f"{_CORA_GCN} seeds=1", 3, ("sparse", "sparse+csr")),
+    Workload("cora-gcn-100", f"{_CORA_GCN} seeds=100", 6, ("sparse",), whole_process=True),
+    Workload(
+        "cora-gat", "experiment=gat_cora seeds=1 train.monitor=accuracy train.epochs=200", 3, ("sparse", "sparse+csr")
+    ),
+    Workload("large-gcn", f"{_LARGE} model=gcn model.layers=3 model.hidden=256", 4, ("dense+csr",)),
+    Workload("large-gat", f"{_LARGE} model=gat model.heads=4 model.hidden=32", 6, _DENSE, memory_limit=1.5),
+    *(_defaults("cora", model, 200) for model in ("graphsage", "sgc", "appnp", "mlp")),
+    *(_defaults("pubmed", model, 50) for model in ("gcn", "gat", "graphsage", "sgc", "appnp", "mlp")),
+    *(_defaults("tolokers", model, 20) for model in ("gcn", "gat", "graphsage", "sgc", "appnp", "mlp")),
+]

@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - override /dataset: cora
+  - override /model: sgc
+meta:
+  about: SGC on Cora as in its paper
+  published: {metric: accuracy, value: 0.81, split: public, source: "Wu et al. 2019, Table 2"}
+seeds: 10
+features: {scale: row}
+model: {hops: 2}
+train: {epochs: 100, patience: null, monitor: last, lr: 0.2, weight_decay: 5.0e-6}

@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - override /dataset: pubmed
+  - override /model: sgc
+meta:
+  about: SGC on PubMed as in its paper
+  published: {metric: accuracy, value: 0.789, split: public, source: "Wu et al. 2019, Table 2"}
+seeds: 10
+features: {scale: row}
+model: {hops: 2}
+train: {epochs: 100, patience: null, monitor: last, lr: 0.2, weight_decay: 5.0e-6}

@@ -1,0 +1,17 @@
+defaults: [_stack, _self_]
+_target_: graphbench.models.convolutional.graphsage.GraphSAGE
+norm: unit
+head: true
+meta:
+  about: GraphSAGE with the mean aggregator
+  family: convolutional
+  paper: Hamilton, Ying and Leskovec 2017, arXiv:1706.02216
+  interfaces: [node_encoder]
+  sparse: true
+  stackable: true
+  search:
+    train.lr: {low: 1.0e-3, high: 5.0e-2, log: true}
+    train.weight_decay: {low: 1.0e-6, high: 1.0e-2, log: true}
+    model.hidden: [16, 32, 64, 128, 256]
+    model.layers: [1, 2, 3]
+    model.dropout: {low: 0.0, high: 0.8}

@@ -1,0 +1,3 @@
+meta:
+  about: The learning rate never changes
+  stackable: true

@@ -1,0 +1,1 @@
+"""Data sets: fetching, converting, caching, and turning raw columns into features."""

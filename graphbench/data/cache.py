@@ -1,0 +1,100 @@
+"""Converted data sets on disk: plain arrays and a JSON manifest, never pickles."""
+
+import dataclasses
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+import xxhash
+
+from graphbench.data.dataset import Dataset, Labels
+from graphbench.errors import DataError
+from graphbench.storage import digest, scratch_beside
+
+_RECORDS = {kind.__name__: kind for kind in (Dataset, Labels)}
+
+
+def content_hash(data: Dataset) -> str:
+    """The same for the same graph, features, labels and splits, wherever they came from."""
+    arrays: list[np.ndarray] = []
+    manifest = _pack(data, arrays)
+    del manifest["fields"]["notes"]
+    return digest([manifest, [_array_hash(array) for array in arrays]])
+
+
+def cached(folder: Path, convert: Callable[[], Dataset]) -> Dataset:
+    """The data set stored in `folder`, converted and stored first if need be. Of racing jobs, the first to end wins."""
+    if folder.exists():
+        return _read(folder)
+    data = convert()
+    arrays: list[np.ndarray] = []
+    manifest = {"data": _pack(data, arrays), "arrays": [_array_hash(array) for array in arrays]}
+    scratch = scratch_beside(folder)
+    try:
+        scratch.mkdir(parents=True)
+        for number, array in enumerate(arrays):
+            with (scratch / f"{number}.npy").open("wb") as file:  # np.save would hide a full disk's errno
+                np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
+                file.write(array.reshape(-1).view(np.uint8).data)
+        (scratch / "manifest.json").write_text(json.dumps(manifest | {"hash": digest(manifest)}), encoding="utf-8")
+        scratch.rename(folder)
+    except OSError as error:
+        if not folder.exists():
+            raise OSError(error.errno, error.strerror, str(folder)) from error
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+    return data
+
+
+def _read(folder: Path) -> Dataset:
+    try:
+        manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+        if manifest.pop("hash") != digest(manifest):
+            raise ValueError("the manifest has changed")
+        arrays = [np.load(folder / f"{number}.npy", allow_pickle=False) for number in range(len(manifest["arrays"]))]
+        if [_array_hash(array) for array in arrays] != manifest["arrays"]:
+            raise ValueError("an array has changed")
+    except (MemoryError, PermissionError):
+        raise
+    except Exception as error:  # damaged bytes make numpy's and json's parsers raise nearly anything
+        shutil.rmtree(folder, ignore_errors=True)
+        raise DataError(
+            f"The cache entry {folder} is corrupt, and has been removed. Run again to rebuild it."
+        ) from error
+    return _unpack(manifest["data"], arrays)
+
+
+def _array_hash(array: np.ndarray) -> str:
+    return f"{array.dtype.str}{array.shape}{xxhash.xxh3_128_hexdigest(array.reshape(-1).view(np.uint8).data)}"
+
+
+def _pack(value: Any, arrays: list[np.ndarray]) -> Any:
+    """`value` as JSON, with its arrays moved to `arrays`."""
+    if isinstance(value, np.ndarray):
+        arrays.append(np.ascontiguousarray(value))
+        return {"type": "array", "number": len(arrays) - 1}
+    if sp.issparse(value):
+        parts = [_pack(part, arrays) for part in (value.data, value.indices, value.indptr)]
+        return {"type": "csr", "parts": parts, "shape": [int(size) for size in value.shape]}
+    if dataclasses.is_dataclass(value):
+        fields = {field.name: _pack(getattr(value, field.name), arrays) for field in dataclasses.fields(value)}
+        return {"type": type(value).__name__, "fields": {name: v for name, v in fields.items() if v is not None}}
+    if isinstance(value, list):
+        return [_pack(item, arrays) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _unpack(value: Any, arrays: list[np.ndarray]) -> Any:
+    if isinstance(value, list):
+        return [_unpack(item, arrays) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value["type"] == "array":
+        return arrays[value["number"]]
+    if value["type"] == "csr":
+        return sp.csr_array(tuple(_unpack(value["parts"], arrays)), shape=tuple(value["shape"]))
+    return _RECORDS[value["type"]](**{name: _unpack(item, arrays) for name, item in value["fields"].items()})

@@ -1,0 +1,1 @@
+"""A loader for each family of named data sets."""

@@ -1,0 +1,82 @@
+"""What tasks ask of models, and what models ask of the runner."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
+
+from torch import Tensor, nn
+
+from graphbench.graph import Graph
+from graphbench.ops import dense, take_rows
+
+
+class NodeEncoder(nn.Module):
+    """Maps a graph to one vector for each node. It is built as `Model(inputs=F, outputs=C, **options)`.
+
+    Write `forward`; or write `encode`, if the model can save work when only some rows are wanted.
+    """
+
+    def forward(self, graph: Graph) -> Tensor:
+        """[N, C]"""
+        if type(self).encode is NodeEncoder.encode:
+            raise NotImplementedError(f"{type(self).__name__} must define forward(graph) or encode(graph, rows)")
+        return self.encode(graph, None)
+
+    def encode(self, graph: Graph, rows: Tensor | None) -> Tensor:
+        """The rows `rows` of `self(graph)`, or all for None."""
+        return dense(take_rows(self(graph), rows))
+
+
+@dataclass(frozen=True)
+class Update:
+    """One optimiser: on each batch it takes a step on `module`'s parameters down `loss(batch)`."""
+
+    name: str
+    module: nn.Module
+    loss: Callable[[Any], Tensor]
+    lr_scale: float = 1.0  # times train.lr
+
+
+class Objective(nn.Module):
+    """What the runner trains: a module that holds the weights and says how to improve and to judge them.
+
+    Randomness must come from `ops` or from torch's default generator, and state must lie in parameters or buffers:
+    the runner seeds and saves those.
+    """
+
+    monitor = "last"  # the key of `validate()` that selects the epoch, or "last"
+    stackable = False  # true if `batches` are the same for every seed and the losses and `validate` run under vmap
+
+    def batches(self) -> Sequence[Any]:
+        """What each step of the next epoch passes to the losses. By default an epoch is one step on everything."""
+        return (None,)
+
+    def loss(self, batch: Any) -> Tensor:
+        raise NotImplementedError
+
+    def updates(self) -> Sequence[Update]:
+        """The optimisers' steps, in the order in which they see each batch. A GAN has two."""
+        return (Update("loss", self, self.loss),)
+
+    def validate(self) -> dict[str, Tensor]:
+        """Scalar scores on the validation part. It is called after every epoch, in eval mode and without gradients."""
+        return {}
+
+    def forward(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        """Lets the runner call any method with the weights of stacked seeds swapped in."""
+        return method(*arguments)
+
+
+class Fit(Protocol):
+    def __call__(self, stage: str, objective: Objective, epochs: int | None = None) -> None:
+        """Train `objective`, leaving the selected weights in it. After a resume, a finished stage is only loaded."""
+
+
+@runtime_checkable
+class Procedure(Protocol):
+    """A model that trains in stages, or by objectives of its own."""
+
+    def learn(self, objective: Any, fit: Fit) -> None:
+        """Call `fit` once for each stage. `objective` is the task's, and knows no test data."""

@@ -1,0 +1,88 @@
+"""The one layer stack: depth, normalisation, activation, dropout and skip connections around any `conv(block, h)`."""
+
+from typing import Literal
+
+from torch import Tensor, nn
+from torch.nn import functional
+
+from graphbench import ops
+from graphbench.config.checks import Count, Rate
+from graphbench.graph import Block, Graph
+from graphbench.interfaces import NodeEncoder
+from graphbench.layers.linear import Linear
+
+_NORMS = {"batch": nn.BatchNorm1d, "layer": nn.LayerNorm}
+
+
+class Stack(NodeEncoder):
+    """A subclass supplies `conv`. A hidden layer is dropout(activation(norm(conv(block, h) + skip(h)))).
+
+    The last layer is the bare convolution; or, with `head`, a hidden layer followed by a linear map. Each layer
+    computes only the rows that reach the wanted ones.
+    """
+
+    passes_messages = True  # false if a layer reads no other row than its own
+
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        *,
+        hidden: Count,
+        layers: Count,
+        dropout: Rate,
+        input_dropout: Rate,
+        activation: Literal["relu", "elu", "gelu", "tanh", "leaky_relu"],
+        norm: Literal["batch", "layer", "unit"] | None,
+        skip: Literal["residual"] | None,
+        head: bool,
+    ) -> None:
+        super().__init__()
+        self.dropout, self.input_dropout, self.activation, self.norm = dropout, input_dropout, activation, norm
+        widths = [inputs] + [hidden] * (layers if head else layers - 1)
+        self.convs = nn.ModuleList(self.conv(width, hidden, last=False) for width in widths[:-1])
+        if not head:
+            self.convs.append(self.conv(widths[-1], outputs, last=True))
+        self.hidden_layers = len(widths) - 1
+        self.norms = nn.ModuleList(_NORMS[norm](hidden) for _ in widths[1:]) if norm in _NORMS else None
+        self.skips = nn.ModuleList(_shortcut(width, hidden) for width in widths[:-1]) if skip else None
+        self.head = Linear(hidden, outputs) if head else None
+
+    def conv(self, inputs: int, outputs: int, last: bool) -> nn.Module:
+        """A module that maps `(block, h [S, inputs])` to [T, outputs]. The first layer's h may be `ops.Sparse`."""
+        raise NotImplementedError
+
+    def encode(self, graph: Graph, rows: Tensor | None) -> Tensor:
+        if rows is not None and self.training and self.norm == "batch":  # its statistics need every row
+            return Stack.encode(self, graph, None).index_select(0, rows)
+        if self.passes_messages:
+            blocks = graph.blocks(len(self.convs), rows)
+            x = blocks[0].x
+        else:
+            blocks, x = graph.blocks(len(self.convs)), ops.take_rows(graph.x, rows)
+        h = ops.dropout(x, self.input_dropout, self.training)
+        for depth, (block, conv) in enumerate(zip(blocks, self.convs, strict=True)):
+            h = conv(block, h) if depth == self.hidden_layers else self._hidden(depth, block, conv, h)
+        return h if self.head is None else self.head(h)
+
+    def _hidden(self, depth: int, block: Block, conv: nn.Module, h: ops.Features) -> Tensor:
+        out = conv(block, h)
+        if self.skips is not None:
+            out = out + self.skips[depth](block.targets(h))
+        if self.norms is not None:
+            out = self.norms[depth](out)
+        if self.activation == "relu" and self.norm != "unit":
+            return ops.relu_dropout(out, self.dropout, self.training)
+        out = getattr(functional, self.activation)(out)
+        if self.norm == "unit":
+            out = ops.unit_rows(out)
+        return ops.dropout(out, self.dropout, self.training)
+
+
+class _Same(nn.Module):
+    def forward(self, h: ops.Features) -> Tensor:
+        return ops.dense(h)
+
+
+def _shortcut(inputs: int, outputs: int) -> nn.Module:
+    return _Same() if inputs == outputs else Linear(inputs, outputs, bias=False)

@@ -1,0 +1,1 @@
+"""Simple methods that the others should beat."""

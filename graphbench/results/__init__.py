@@ -1,0 +1,1 @@
+"""Run records and their statistics. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""Training under Lightning: fit, select, test once, resume."""

@@ -1,0 +1,118 @@
+"""Training and scoring every seed of one fold."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import nn
+
+from graphbench.config.job import Job
+from graphbench.errors import ConfigError
+from graphbench.interfaces import Objective, Procedure
+from graphbench.ops.seeds import Streams
+from graphbench.results.record import Record
+from graphbench.runner.curves import Curves
+from graphbench.runner.lightning import run_steps
+from graphbench.runner.progress import Progress
+from graphbench.runner.seed_stack import SeedStack, stack_width
+from graphbench.runner.stage import Stage
+from graphbench.runner.tensors import save_tensors
+from graphbench.tasks.base import Build, Task
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One seed on one fold."""
+
+    training: dict[str, Any]  # for the record: fold, seed, and each stage's epochs
+    val: dict[str, float]
+    test: dict[str, float]
+
+
+class Fold:
+    def __init__(
+        self, job: Job, task: Task, build: Build, number: int, device: torch.device, record: Record, progress: Progress
+    ) -> None:
+        self.job, self.task, self.build, self.number = job, task, build, number
+        self.device, self.record, self.progress = device, record, progress
+        self.seconds, self.timed_epochs = 0.0, 0  # a stack's epoch counts once for each seed
+        self.parameters = 0
+
+    def stack_width(self) -> int:
+        job = self.job
+        if len(job.seeds) == 1 or job.run.stack == 1:
+            return 1
+        model = self._model(0)
+        allowed = all(part.meta.get("stackable") for part in (job.model, job.optimizer, job.scheduler))
+        width = 1
+        if allowed and not isinstance(model, Procedure) and self.task.objective(model).stackable:
+            width = stack_width(lambda: self.task.objective(self._model(0)), len(job.seeds), self.device, job.run.stack)
+        if width == 1 and job.run.stack:
+            raise ConfigError(
+                f"stack={job.run.stack}: this model, task, optimiser or scheduler needs its seeds to train in turn. "
+                "Leave the setting out."
+            )
+        return width
+
+    def run(self, width: int) -> list[Trial]:
+        seeds = self.job.seeds
+        return [trial for start in range(0, len(seeds), width) for trial in self._run(seeds[start : start + width])]
+
+    def _model(self, seed: int) -> nn.Module:
+        torch.manual_seed(seed)
+        return self.task.model(self.build).to(self.device)
+
+    def _run(self, seeds: Sequence[int]) -> list[Trial]:
+        models = [self._model(seed) for seed in seeds]
+        self.parameters = sum(weight.numel() for weight in models[0].parameters())
+        stages: dict[str, list[dict[str, int]]] = {}
+
+        def fit(stage: str, objective: Objective, epochs: int | None = None) -> None:
+            if stage in stages or not re.fullmatch(r"\w+", stage):
+                raise ValueError(f"a stage needs a name of its own, of letters, digits and underscores: {stage!r}")
+            stages[stage] = self._fit(stage, [objective], seeds, epochs)
+
+        if isinstance(models[0], Procedure):
+            models[0].learn(self.task.objective(models[0]), fit)
+        else:
+            stages["train"] = self._fit("train", [self.task.objective(model) for model in models], seeds, None)
+
+        trials = []
+        for place, (seed, model) in enumerate(zip(seeds, models, strict=True)):
+            weights = {name: weight.cpu() for name, weight in model.state_dict().items()}
+            save_tensors(self.record.weights_path(self.number, seed), weights)
+            model.eval()
+            with torch.no_grad(), Streams([seed], "scoring"):
+                val, test = self.task.score(model, "val"), self.task.score(model, "test")
+            epochs = {stage: rows[place] for stage, rows in stages.items()}
+            trials.append(Trial({"fold": self.number, "seed": seed, "stages": epochs}, val, test))
+        return trials
+
+    def _fit(
+        self, name: str, objectives: list[Objective], seeds: Sequence[int], epochs: int | None
+    ) -> list[dict[str, int]]:
+        job, folder = self.job, self.record.folder
+        stem = f"fold{self.number}-seed{seeds[0]}-{name}"
+        stack, curves = SeedStack(objectives, seeds), Curves(folder / "curves" / f"{stem}.csv", seeds)
+        checkpoint = folder / "checkpoints" / f"{stem}.pt"
+        stage = Stage(name, stack, epochs or job.train.epochs, job, self.device, checkpoint, curves, self.progress)
+        label = f"seed {seeds[0]}" if len(seeds) == 1 else f"seeds {seeds[0]}-{seeds[-1]}"
+        label = (
+            (f"fold {self.number}, " if job.run.folds > 1 else "") + label + (f", {name}" if name != "train" else "")
+        )
+        if not stage.done:
+            if stage.epoch:
+                self.progress.note(f"{label}: resuming after epoch {stage.epoch}")
+            with self.progress.training(label):
+                run_steps(stage, job.trainer.options, self.device, folder)
+            self.progress.note(f"{label}: trained for {stage.epoch} epochs")
+        selection = stage.selection
+        stack.dissolve(selection.weights)
+        self.seconds += stage.seconds
+        self.timed_epochs += stage.timed_epochs * len(seeds)
+        return [
+            {"epochs": last, "selected": best}
+            for last, best in zip(selection.last_epoch, selection.best_epoch, strict=True)
+        ]

@@ -1,0 +1,173 @@
+"""A whole run, from a checked job to a finished record."""
+
+import contextlib
+import json
+import shutil
+import time
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import filelock
+import torch
+
+from graphbench.catalogue import Catalogue
+from graphbench.config.job import Job
+from graphbench.config.targets import check_options, import_target
+from graphbench.data.cache import content_hash
+from graphbench.data.dataset import Dataset
+from graphbench.data.load import check_loader, load_dataset
+from graphbench.errors import ConfigError, RunError, explained
+from graphbench.interfaces import NodeEncoder
+from graphbench.ops.device import device_name
+from graphbench.process import peak_memory
+from graphbench.results.record import Record
+from graphbench.results.statistics import summarise
+from graphbench.runner import provenance
+from graphbench.runner.fold import Fold, Trial
+from graphbench.runner.lightning import check_trainer, trainer_device
+from graphbench.runner.optimizers import check_optimizer
+from graphbench.runner.progress import Progress
+from graphbench.storage import write_atomically
+from graphbench.tasks.base import Setup, Task
+
+
+def start(job: Job, progress: Progress, data: Dataset | None = None) -> Record:
+    """Options are checked first, so a mistyped command leaves no folder. Any later failure is recorded."""
+    run = _Run(job, progress, data)
+    return run.execute(Record.create(job.run.output_dir, job.config, recipe=job.recipe))
+
+
+def resume(record: Record, catalogue: Catalogue, progress: Progress, data: Dataset | None = None) -> Record:
+    return _Run(Job(record.config, catalogue), progress, data).execute(record)
+
+
+class _Run:
+    def __init__(self, job: Job, progress: Progress, data: Dataset | None) -> None:
+        self.job, self.progress, self.data = job, progress, data
+        self.loader, self.model, self.task = (
+            import_target(p, job.catalogue) for p in (job.dataset, job.model, job.task)
+        )
+        if not (isinstance(self.model, type) and issubclass(self.model, NodeEncoder)):
+            raise ConfigError(f"model={job.model.name}: {job.model.entry.target} must subclass interfaces.NodeEncoder.")
+        check_loader(self.loader, job.dataset)
+        check_options(self.model, job.model, supplied=("inputs", "outputs"))
+        check_options(self.task, job.task, supplied=("data", "setup"))
+        check_optimizer(job)
+        check_trainer(job.trainer.options)
+
+    def execute(self, record: Record) -> Record:
+        with _exclusive(record):
+            record = Record.open(record.folder)  # another process may have finished it meanwhile
+            if record.status == "finished":
+                return record
+            self.progress.note(f"Run folder: {record.folder}")
+            threads = torch.get_num_threads()
+            try:
+                record.begin()
+                with torch.random.fork_rng(devices=[]), torch.enable_grad():
+                    record.end("finished", **self._train(record))
+            except BaseException as error:
+                raise _recorded(record, error) from error.__cause__
+            finally:
+                torch.set_num_threads(threads)
+            shutil.rmtree(record.folder / "checkpoints", ignore_errors=True)
+        return record
+
+    def _train(self, record: Record) -> dict[str, Any]:
+        job, started = self.job, time.monotonic()
+        device = trainer_device(job.trainer.options)
+        earlier = record.fields.get("machine", {})  # the same bits need the same threads and stack width
+        torch.set_num_threads(earlier.get("threads") or job.run.threads or torch.get_num_threads())
+        data = self.data or load_dataset(self.loader, job.dataset)
+        facts: dict[str, Any] = data.counts() | {"hash": content_hash(data)}
+        code = provenance.code_hashes([self.loader, self.model, self.task])
+        _check_unchanged(record, "data", facts["hash"], record.fields.get("data", facts)["hash"])
+        _check_unchanged(record, "model's code", code["user"], record.fields.get("code", code)["user"])
+        if record.fields.get("code", code) != code:
+            self.progress.note("graphbench has changed since this run began, so it may differ from an unbroken one.")
+            code["began_with"] = record["code"].get("began_with", record["code"]["graphbench"])
+        self.progress.note(f"{job.dataset.name}: {facts['nodes']:,} nodes, {facts['edges']:,} edges")
+        for note in data.notes:
+            self.progress.note(f"  {note}")
+
+        trials: list[Trial] = []
+        splits: list[dict[str, Any]] = list(record.fields.get("splits", []))
+        baselines: list[dict[str, dict[str, float]]] = []
+        seconds, epochs, width = 0.0, 0, earlier.get("stack")
+        for number in range(job.run.folds):
+            setup = Setup(
+                job.split, job.features, job.train, number, job.run.folds, device, job.model.meta.get("sparse", False)
+            )
+            task: Task = self.task(data, setup, **job.task.options)
+            if number == len(splits):
+                splits.append(task.split)
+            _check_unchanged(record, "split", task.split, splits[number])
+            fold = Fold(job, task, partial(self.model, **job.model.options), number, device, record, self.progress)
+            width = width or fold.stack_width()
+            machine = {
+                "device": device.type,
+                "name": device_name(device),
+                "threads": torch.get_num_threads(),
+                "stack": width,
+            }
+            if number == 0:
+                sizes = ", ".join(
+                    f"{task.split[part]:,} {part}" for part in ("train", "val", "test") if part in task.split
+                )
+                self.progress.note(
+                    f"{job.model.name}, {job.task.name} on {device.type}; {task.split['kind']} split: {sizes}"
+                )
+                record.update(
+                    data=facts, code=code, machine=machine, versions=provenance.versions(), git=provenance.git_state()
+                )
+            record.update(splits=splits)
+            write_atomically(record.schema_path(number), json.dumps(task.schema))
+            trials += fold.run(width)
+            baselines.append(task.baselines)
+            seconds, epochs, parameters = seconds + fold.seconds, epochs + fold.timed_epochs, fold.parameters
+            del task, fold
+
+        return {
+            "identity": provenance.identity(job.config, facts["hash"], splits, code),
+            "metrics": {"test": summarise([t.test for t in trials]), "val": summarise([t.val for t in trials])},
+            "baselines": {name: summarise([fold[name] for fold in baselines]) for name in baselines[0]},
+            "trials": [trial.training for trial in trials],
+            "parameters": parameters,
+            "cost": {
+                "seconds": time.monotonic() - started,
+                "seconds_per_epoch": seconds / epochs if epochs else None,
+                "peak_memory_bytes": peak_memory(),
+            },
+        }
+
+
+@contextlib.contextmanager
+def _exclusive(record: Record) -> Iterator[None]:
+    """The system frees this lock when its process dies, however that happens."""
+    lock = filelock.FileLock(record.folder / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise RunError(f"{record.folder} is being trained by another process. Wait for that, or stop it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _recorded(record: Record, error: BaseException) -> BaseException:
+    """Mark the run as interrupted or failed, and return what to raise."""
+    with contextlib.suppress(OSError):
+        if isinstance(error, KeyboardInterrupt):
+            error = KeyboardInterrupt(f"Continue with: graphbench resume {record.folder}")
+            record.end("interrupted")
+        else:
+            error = explained(error)
+            record.end("failed", error=str(error) or type(error).__name__)
+    return error
+
+
+def _check_unchanged(record: Record, what: str, now: object, before: object) -> None:
+    if now != before:
+        raise RunError(f"The {what} has changed since {record.folder} began. Restore it, or start a new run.")
