@@ -36,7 +36,7 @@ def _tune() -> None:
         if os.access("/sys/kernel/mm/transparent_hugepage", os.F_OK):
             os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")  # large tensors fault in 2 MB at a time, not 4 kB
         libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)  # smaller tensors are recycled from the heap,
+        libc.mallopt(_M_MMAP_THRESHOLD, 8 << 20)  # smaller tensors are recycled from the heap,
         libc.mallopt(_M_TRIM_THRESHOLD, 128 << 20)  # which is not handed back after every step
 
 

@@ -17,6 +17,7 @@ class MLP(Stack):
     """A perceptron on each node's own features. Run alone, it is the baseline that shows whether the graph helps."""
 
     passes_messages = False
+    fresh_outputs = True
 
     def conv(self, inputs: int, outputs: int, last: bool) -> nn.Module:
         return RowWise(inputs, outputs)

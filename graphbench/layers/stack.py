@@ -22,6 +22,7 @@ class Stack(NodeEncoder):
     """
 
     passes_messages = True  # false if a layer reads no other row than its own
+    fresh_outputs = False  # true if nothing else holds what a `conv` returns, so that it may be overwritten
 
     def __init__(
         self,
@@ -72,8 +73,9 @@ class Stack(NodeEncoder):
         if self.norms is not None:
             out = self.norms[depth](out)
         if self.activation == "relu" and self.norm != "unit":
-            return ops.relu_dropout(out, self.dropout, self.training)
-        out = getattr(functional, self.activation)(out)
+            return ops.relu_dropout(out, self.dropout, self.training, self.fresh_outputs)
+        in_place = self.fresh_outputs and self.activation in ("relu", "elu", "leaky_relu")
+        out = getattr(functional, self.activation + "_" * in_place)(out)
         if self.norm == "unit":
             out = ops.unit_rows(out)
         return ops.dropout(out, self.dropout, self.training)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from graphbench.ops import kernels
+from graphbench.ops import buffers, kernels
 from graphbench.ops.dense import linear
 from graphbench.ops.dropout import masked
 from graphbench.ops.pattern import Pattern
@@ -94,7 +94,7 @@ class _Attention(torch.autograd.Function):
     def forward(ctx: Any, z: Tensor, source: Tensor, target: Tensor, weights: Tensor | None, settings: Any) -> Tensor:
         pattern, slope, keys, p = ctx.settings = settings
         rows, work = pattern.shape[0], 6 * pattern.entries
-        alpha = z.new_empty(pattern.entries)
+        alpha = buffers.empty(z, pattern.entries)
         scores = (source.contiguous(), target.contiguous())
         kernels.launch(kernels.attention_logits, rows, work, pattern.rowptr, pattern.col, *scores, slope, alpha)
         alpha.exp_()

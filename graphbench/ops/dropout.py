@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from graphbench.ops import kernels
+from graphbench.ops import buffers, kernels
 from graphbench.ops.seeds import draw_keys, marker, over_seeds
 from graphbench.ops.sparse import Sparse
 
@@ -22,9 +22,16 @@ def dropout(x: X, p: float, training: bool = True) -> X:
     return _dropout(x, p, rectify=False)
 
 
-def relu_dropout(x: Tensor, p: float, training: bool = True) -> Tensor:
-    """dropout(relu(x)) in one pass, keeping nothing for the gradient but the result."""
-    return _dropout(x, p, rectify=True) if training and p else x.relu()
+def relu_dropout(x: Tensor, p: float, training: bool = True, overwrite: bool = False) -> Tensor:
+    """dropout(relu(x)) in one pass, keeping nothing for the gradient but the result.
+
+    With `overwrite`, the caller has no more use for x, and its memory may hold the result.
+    """
+    if not training or p == 0:
+        return x.relu_() if overwrite else x.relu()
+    if overwrite and marker() is None and kernels.supports(x) and x.is_contiguous():
+        return _DropoutInPlace.apply(x, None, draw_keys(), p, True, x.shape)
+    return _dropout(x, p, rectify=True)
 
 
 def _dropout(x: Tensor, p: float, rectify: bool) -> Tensor:
@@ -45,18 +52,18 @@ def _dropout(x: Tensor, p: float, rectify: bool) -> Tensor:
 
 def masked(x: Tensor, gate: Tensor | None, keys: np.ndarray, p: float, shape: tuple[int, ...]) -> Tensor:
     """Dropout with no gradient, also zero where `gate` is not positive. x holds one seed's elements or every seed's."""
-    out = x.new_empty(shape)
+    out = buffers.empty(x, *shape)
     if out.numel() == 0:
         return out
     size = out.numel() // len(keys)
-    threshold, scale = int(p * 2**32), 1 / (1 - p)
+    threshold, scale = _odds(p)
     rows = x.contiguous().view(-1, size)
     gates = rows[:0] if gate is None else rows if gate is x else gate.contiguous().view(-1, size)
     if kernels.supports(x):
         kernels.launch(kernels.drop, size, out.numel(), rows, gates, keys, threshold, scale, out.view(-1, size))
         return out
     first, second = torch.from_numpy(keys.astype(np.int64)).to(x.device).split(1, dim=1)
-    kept = kernels.noise(torch.arange(size, device=x.device), first, second) >= threshold
+    kept = kernels.keeps(torch.arange(size, device=x.device), first, second, threshold)
     torch.mul(rows * scale, kept if gate is None else kept & (gates > 0), out=out.view(-1, size))
     return out
 
@@ -78,3 +85,18 @@ class _Dropout(torch.autograd.Function):
         (gate,) = ctx.saved_tensors
         gate = None if gate is None else gate.detach()
         return _Dropout.apply(grad, gate, ctx.keys, ctx.p, False, grad.shape), None, None, None, None, None
+
+
+class _DropoutInPlace(_Dropout):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, gate: Tensor | None, keys: np.ndarray, p: float, *_: Any) -> Tensor:
+        kernels.launch(kernels.rectify_and_drop, x.numel(), x.numel(), x.view(-1), keys[0], *_odds(p))
+        ctx.mark_dirty(x)
+        ctx.save_for_backward(x)
+        ctx.keys, ctx.p = keys, p
+        return x
+
+
+def _odds(p: float) -> tuple[int, float]:
+    """The hash value below which an element is dropped, and the factor for the others."""
+    return int(p * 2**32), 1 / (1 - p)

@@ -11,11 +11,13 @@ from typing import Any
 import numba
 import numpy as np
 import torch
+from llvmlite import ir
+from numba.extending import intrinsic, overload, register_jitable
 from numpy import ndarray, uint32, uint64
 from torch import Tensor
 
+_AHEAD = 16  # entries by which a row is fetched before its use
 _WORK_PER_THREAD = 1 << 20  # element operations, about half a millisecond: less does not pay for a thread
-_LOW = 0xFFFFFFFF
 
 # Sums may be reordered, but NaN and infinity keep their meaning, so that a diverging run is noticed.
 _kernel = numba.njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
@@ -46,20 +48,36 @@ def launch(kernel: Callable[..., None], items: int, work: int, *arguments: Any) 
             helper.result()
 
 
-def noise(position: Any, first: Any, second: Any) -> Any:
-    """32 well-mixed bits for a position and a two-part key. It runs on int64 tensors and, compiled, on numbers."""
-    bits = (position * 0x1E3779B1 + first) & _LOW
-    bits = ((bits ^ (bits >> 16)) * 0x21F0AAAD + second) & _LOW
-    bits = ((bits ^ (bits >> 15)) * 0x735A2D97) & _LOW
-    return bits ^ (bits >> 15)
+@intrinsic
+def _prefetch(context, array, offset):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+    """Ask for the cache line at this offset into a contiguous array. A wrong offset does no harm."""
+
+    def generate(target: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = target.make_array(signature.args[0])(target, builder, arguments[0]).data
+        address, number = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer()), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(prefetch, [address, number(0), number(3), number(1)])  # to read, to keep, data
+
+    return numba.void(array, numba.int64), generate
 
 
-_noise = _kernel(noise)
+def _low(bits: Any) -> Any:
+    return bits & 0xFFFFFFFF
 
 
-@_kernel
-def keeps(position: int, first: int, second: int, threshold: int) -> bool:
-    return bool(uint32(_noise(np.int64(position), np.int64(first), np.int64(second))) >= uint32(threshold))
+@overload(_low)
+def _compiled_low(bits):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202 - numba wants the signatures equal
+    return lambda bits: uint32(bits)  # lets the compiler use 32-bit vector lanes
+
+
+@register_jitable
+def keeps(position: Any, first: Any, second: Any, threshold: int) -> Any:
+    """Whether a hash of the position and a two-part key reaches the threshold. Runs on int64 tensors, and compiled."""
+    bits = _low(_low(position) * _low(0x1E3779B1) + first)
+    bits = _low(_low(bits ^ _low(bits >> 16)) * _low(0x21F0AAAD) + second)
+    bits = _low(_low(bits ^ _low(bits >> 15)) * _low(0x735A2D97))
+    return bits >= _low(threshold)
 
 
 @_kernel
@@ -70,7 +88,7 @@ def drop(
     factor, zero = x.dtype.type(scale), x.dtype.type(0)
     for seed in range(len(out)):
         source, target = x[seed % len(x), start:stop], out[seed, start:stop]
-        first, second = keys[seed]
+        first, second = keys[seed, 0], keys[seed, 1]
         if len(gate):
             opened = gate[seed % len(gate), start:stop]
             for i in range(len(target)):
@@ -82,14 +100,27 @@ def drop(
 
 
 @_kernel
+def rectify_and_drop(start: int, stop: int, x: ndarray, key: ndarray, threshold: int, scale: float) -> None:
+    """`drop` with x [M] as its own gate and output. Through one name, the compiler can still use vectors."""
+    factor, zero = x.dtype.type(scale), x.dtype.type(0)
+    part, first, second = x[start:stop], key[0], key[1]
+    for i in range(len(part)):
+        part[i] *= factor if keeps(start + i, first, second, threshold) & (not part[i] <= zero) else zero
+
+
+@_kernel
 def entry_dots(
     start: int, stop: int, rowptr: ndarray, col: ndarray, left: ndarray, right: ndarray, out: ndarray
 ) -> None:
     """out[e] = left[i] . right[j] for each entry e = (i, j)."""
+    width, last = left.shape[1], uint64(len(col) - 1)
     for i in range(start, stop):
         for e in range(uint64(rowptr[i]), uint64(rowptr[i + 1])):
+            soon = col[min(e + uint64(_AHEAD), last)] * width
+            _prefetch(right, soon)
+            _prefetch(right, soon + width // 2)
             j, total = uint64(col[e]), left.dtype.type(0)
-            for d in range(left.shape[1]):
+            for d in range(width):
                 total += left[i, d] * right[j, d]
             out[e] = total
 

@@ -9,10 +9,11 @@ import scipy.sparse as sp
 import torch
 from torch import Tensor
 
-from graphbench.ops import kernels
+from graphbench.ops import buffers, kernels
 from graphbench.ops.pattern import Pattern
 from graphbench.ops.seeds import over_seeds
 
+_PIECE = 1 << 20  # elements of a large product that are made at a time
 CHUNK = 1 << 24  # the most elements in a temporary that has a row for each entry
 
 
@@ -82,7 +83,18 @@ def bag_sum(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
     if values is not None:
         values = values.detach().to(x.dtype).contiguous()
     table = x.detach().contiguous()  # both detached and contiguous, or torch takes a much slower path
-    return torch.embedding_bag(table, pattern.col, pattern.rowptr, False, 0, False, values, True)[0]
+    rows, width = pattern.shape[0], x.shape[1]
+    if not buffers.is_recycled(x, rows * width):
+        return torch.embedding_bag(table, pattern.col, pattern.rowptr, False, 0, False, values, True)[0]
+    out = buffers.empty(x, rows, width)  # embedding_bag cannot write into it, so it makes small pieces to copy
+    step = max(1, _PIECE // width)
+    for start in range(0, rows, step):
+        rowptr = pattern.rowptr[start : start + step + 1]
+        first, last = int(rowptr[0]), int(rowptr[-1])
+        weights = None if values is None else values[first:last]
+        piece = torch.embedding_bag(table, pattern.col[first:last], rowptr - first, False, 0, False, weights, True)
+        out[start : start + step] = piece[0]
+    return out
 
 
 def take_values(values: Tensor, order: Tensor) -> Tensor:
@@ -91,7 +103,7 @@ def take_values(values: Tensor, order: Tensor) -> Tensor:
     def single(values: Tensor) -> Tensor:
         if values.requires_grad or not kernels.supports(values):
             return values.index_select(0, order)
-        out = values.new_empty(len(order))
+        out = buffers.empty(values, len(order))
         kernels.launch(kernels.gather, len(order), 3 * len(order), values.contiguous(), order, out)
         return out
 
@@ -133,7 +145,7 @@ class _EdgeDot(torch.autograd.Function):
         ctx.save_for_backward(targets, sources)
         width = targets.shape[1]
         if kernels.supports(targets) and targets.dtype == sources.dtype:
-            out = targets.new_empty(pattern.entries)
+            out = buffers.empty(targets, pattern.entries)
             arguments = (pattern.rowptr, pattern.col, targets.contiguous(), sources.contiguous(), out)
             kernels.launch(kernels.entry_dots, len(targets), pattern.entries * (8 + width // 4), *arguments)
             return out

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
@@ -31,14 +31,22 @@ class Trial:
     test: dict[str, float]
 
 
+@dataclass
+class FoldResult:
+    baselines: dict[str, dict[str, float]]
+    trials: list[Trial] = field(default_factory=list)
+    parameters: int = 0
+    seconds: float = 0.0
+    timed_epochs: int = 0  # a stack's epoch counts once for each seed
+
+
 class Fold:
     def __init__(
         self, job: Job, task: Task, build: Build, number: int, device: torch.device, record: Record, progress: Progress
     ) -> None:
         self.job, self.task, self.build, self.number = job, task, build, number
         self.device, self.record, self.progress = device, record, progress
-        self.seconds, self.timed_epochs = 0.0, 0  # a stack's epoch counts once for each seed
-        self.parameters = 0
+        self.result = FoldResult(task.baselines)
 
     def stack_width(self) -> int:
         job = self.job
@@ -56,9 +64,11 @@ class Fold:
             )
         return width
 
-    def run(self, width: int) -> list[Trial]:
+    def run(self, width: int) -> FoldResult:
         seeds = self.job.seeds
-        return [trial for start in range(0, len(seeds), width) for trial in self._run(seeds[start : start + width])]
+        for start in range(0, len(seeds), width):
+            self.result.trials += self._run(seeds[start : start + width])
+        return self.result
 
     def _model(self, seed: int) -> nn.Module:
         torch.manual_seed(seed)
@@ -66,7 +76,7 @@ class Fold:
 
     def _run(self, seeds: Sequence[int]) -> list[Trial]:
         models = [self._model(seed) for seed in seeds]
-        self.parameters = sum(weight.numel() for weight in models[0].parameters())
+        self.result.parameters = sum(weight.numel() for weight in models[0].parameters())
         stages: dict[str, list[dict[str, int]]] = {}
 
         def fit(stage: str, objective: Objective, epochs: int | None = None) -> None:
@@ -110,8 +120,8 @@ class Fold:
             self.progress.note(f"{label}: trained for {stage.epoch} epochs")
         selection = stage.selection
         stack.dissolve(selection.weights)
-        self.seconds += stage.seconds
-        self.timed_epochs += stage.timed_epochs * len(seeds)
+        self.result.seconds += stage.seconds
+        self.result.timed_epochs += stage.timed_epochs * len(seeds)
         return [
             {"epochs": last, "selected": best}
             for last, best in zip(selection.last_epoch, selection.best_epoch, strict=True)

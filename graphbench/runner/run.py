@@ -19,12 +19,13 @@ from graphbench.data.dataset import Dataset
 from graphbench.data.load import check_loader, load_dataset
 from graphbench.errors import ConfigError, RunError, explained
 from graphbench.interfaces import NodeEncoder
+from graphbench.ops import buffers
 from graphbench.ops.device import device_name
 from graphbench.process import peak_memory
 from graphbench.results.record import Record
 from graphbench.results.statistics import summarise
 from graphbench.runner import provenance
-from graphbench.runner.fold import Fold, Trial
+from graphbench.runner.fold import Fold, FoldResult
 from graphbench.runner.lightning import check_trainer, trainer_device
 from graphbench.runner.optimizers import check_optimizer
 from graphbench.runner.progress import Progress
@@ -71,75 +72,77 @@ class _Run:
                 raise _recorded(record, error) from error.__cause__
             finally:
                 torch.set_num_threads(threads)
+                buffers.release()
             shutil.rmtree(record.folder / "checkpoints", ignore_errors=True)
         return record
 
     def _train(self, record: Record) -> dict[str, Any]:
         job, started = self.job, time.monotonic()
         device = trainer_device(job.trainer.options)
-        earlier = record.fields.get("machine", {})  # the same bits need the same threads and stack width
-        torch.set_num_threads(earlier.get("threads") or job.run.threads or torch.get_num_threads())
-        data = self.data or load_dataset(self.loader, job.dataset)
-        facts: dict[str, Any] = data.counts() | {"hash": content_hash(data)}
-        code = provenance.code_hashes([self.loader, self.model, self.task])
-        _check_unchanged(record, "data", facts["hash"], record.fields.get("data", facts)["hash"])
-        _check_unchanged(record, "model's code", code["user"], record.fields.get("code", code)["user"])
-        if record.fields.get("code", code) != code:
-            self.progress.note("graphbench has changed since this run began, so it may differ from an unbroken one.")
-            code["began_with"] = record["code"].get("began_with", record["code"]["graphbench"])
-        self.progress.note(f"{job.dataset.name}: {facts['nodes']:,} nodes, {facts['edges']:,} edges")
-        for note in data.notes:
-            self.progress.note(f"  {note}")
+        machine = {"threads": job.run.threads or torch.get_num_threads(), "stack": None}
+        machine |= record.fields.get("machine", {})  # a resumed run needs the same of these for the same bits
+        machine |= {"device": device.type, "name": device_name(device)}
+        torch.set_num_threads(machine["threads"])
+        build = partial(self.model, **job.model.options)
+        results: list[FoldResult] = []
+        for number, task in enumerate(self._tasks(record, device)):
+            fold = Fold(job, task, build, number, device, record, self.progress)
+            machine["stack"] = machine["stack"] or fold.stack_width()
+            record.update(machine=machine)
+            results.append(fold.run(machine["stack"]))
 
-        trials: list[Trial] = []
-        splits: list[dict[str, Any]] = list(record.fields.get("splits", []))
-        baselines: list[dict[str, dict[str, float]]] = []
-        seconds, epochs, width = 0.0, 0, earlier.get("stack")
-        for number in range(job.run.folds):
-            setup = Setup(
-                job.split, job.features, job.train, number, job.run.folds, device, job.model.meta.get("sparse", False)
-            )
-            task: Task = self.task(data, setup, **job.task.options)
-            if number == len(splits):
-                splits.append(task.split)
-            _check_unchanged(record, "split", task.split, splits[number])
-            fold = Fold(job, task, partial(self.model, **job.model.options), number, device, record, self.progress)
-            width = width or fold.stack_width()
-            machine = {
-                "device": device.type,
-                "name": device_name(device),
-                "threads": torch.get_num_threads(),
-                "stack": width,
-            }
-            if number == 0:
-                sizes = ", ".join(
-                    f"{task.split[part]:,} {part}" for part in ("train", "val", "test") if part in task.split
-                )
-                self.progress.note(
-                    f"{job.model.name}, {job.task.name} on {device.type}; {task.split['kind']} split: {sizes}"
-                )
-                record.update(
-                    data=facts, code=code, machine=machine, versions=provenance.versions(), git=provenance.git_state()
-                )
-            record.update(splits=splits)
-            write_atomically(record.schema_path(number), json.dumps(task.schema))
-            trials += fold.run(width)
-            baselines.append(task.baselines)
-            seconds, epochs, parameters = seconds + fold.seconds, epochs + fold.timed_epochs, fold.parameters
-            del task, fold
-
+        trials = [trial for result in results for trial in result.trials]
+        epochs = sum(result.timed_epochs for result in results)
         return {
-            "identity": provenance.identity(job.config, facts["hash"], splits, code),
+            "identity": provenance.identity(job.config, record["data"]["hash"], record["splits"], record["code"]),
             "metrics": {"test": summarise([t.test for t in trials]), "val": summarise([t.val for t in trials])},
-            "baselines": {name: summarise([fold[name] for fold in baselines]) for name in baselines[0]},
+            "baselines": {name: summarise([r.baselines[name] for r in results]) for name in results[0].baselines},
             "trials": [trial.training for trial in trials],
-            "parameters": parameters,
+            "parameters": results[0].parameters,
             "cost": {
                 "seconds": time.monotonic() - started,
-                "seconds_per_epoch": seconds / epochs if epochs else None,
+                "seconds_per_epoch": sum(result.seconds for result in results) / epochs if epochs else None,
                 "peak_memory_bytes": peak_memory(),
             },
         }
+
+    def _tasks(self, record: Record, device: torch.device) -> Iterator[Task]:
+        """Each fold's task, with its split and schema recorded."""
+        job = self.job
+        data = self._load(record)
+        for number in range(job.run.folds):
+            sparse = job.model.meta.get("sparse", False)
+            setup = Setup(job.split, job.features, job.train, number, job.run.folds, device, sparse)
+            task: Task = self.task(data, setup, **job.task.options)
+            if number == job.run.folds - 1:
+                del data  # the raw features are as large as the scaled ones
+            splits = record.fields.get("splits", [])
+            if number == len(splits):
+                record.update(splits=[*splits, task.split])
+            _check_unchanged(record, "split", task.split, record["splits"][number])
+            write_atomically(record.schema_path(number), json.dumps(task.schema))
+            if number == 0:
+                sizes = [f"{task.split[part]:,} {part}" for part in ("train", "val", "test") if part in task.split]
+                what = f"{job.model.name}, {job.task.name} on {device.type}"
+                self.progress.note(f"{what}; {task.split['kind']} split: {', '.join(sizes)}")
+            yield task
+
+    def _load(self, record: Record) -> Dataset:
+        """The data, once it and the user's code are known to be those that the run began with."""
+        data = self.data or load_dataset(self.loader, self.job.dataset)
+        facts: dict[str, Any] = data.counts() | {"hash": content_hash(data)}
+        code = provenance.code_hashes([self.loader, self.model, self.task])
+        before = record.fields.get("code", code)
+        _check_unchanged(record, "data", facts["hash"], record.fields.get("data", facts)["hash"])
+        _check_unchanged(record, "model's code", code["user"], before["user"])
+        if before != code:
+            self.progress.note("graphbench has changed since this run began, so it may differ from an unbroken one.")
+            code["began_with"] = before.get("began_with", before["graphbench"])
+        record.update(data=facts, code=code, versions=provenance.versions(), git=provenance.git_state())
+        self.progress.note(f"{self.job.dataset.name}: {facts['nodes']:,} nodes, {facts['edges']:,} edges")
+        for note in data.notes:
+            self.progress.note(f"  {note}")
+        return data
 
 
 @contextlib.contextmanager

@@ -33,6 +33,8 @@ class GAT(Stack):
     its share. Unlike the authors' code, the heads share one input dropout mask and W h is not dropped again.
     """
 
+    fresh_outputs = True
+
     def __init__(
         self,
         inputs: int,

@@ -22,6 +22,8 @@ class GCN(Stack):
     H' = ReLU(S H W), with S = D^-1/2 (A + I) D^-1/2. The paper has no bias; its recipes turn that off.
     """
 
+    fresh_outputs = True
+
     def __init__(self, inputs: int, outputs: int, *, bias: bool, **stack: Any) -> None:
         self.biased = bias
         super().__init__(inputs, outputs, **stack)

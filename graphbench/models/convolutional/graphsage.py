@@ -22,5 +22,7 @@ class GraphSAGE(Stack):
     all neighbours, where the paper samples them.
     """
 
+    fresh_outputs = True
+
     def conv(self, inputs: int, outputs: int, last: bool) -> nn.Module:
         return SAGEConv(inputs, outputs)
