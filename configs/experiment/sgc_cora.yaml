@@ -8,4 +8,5 @@ meta:
 seeds: 10
 features: {scale: row}
 model: {hops: 2}
-train: {epochs: 100, patience: null, monitor: last, lr: 0.2, weight_decay: 5.0e-6}
+# As in the paper, weight decay is chosen on validation accuracy; here among ten values from 1e-6 to 1e-4.
+train: {epochs: 100, patience: null, monitor: last, lr: 0.2, weight_decay: 1.5e-5}

@@ -7,6 +7,7 @@ meta:
   interfaces: [node_encoder]
   sparse: true
   stackable: true
+  settings: {train: {lr: 0.05}}
   search:
     train.lr: {low: 1.0e-3, high: 5.0e-2, log: true}
     train.weight_decay: {low: 1.0e-6, high: 1.0e-2, log: true}
