@@ -25,7 +25,7 @@ def _graph_arrays(graph: Graph) -> dict[str, Any]:
 def main(folder: Path, overrides: list[str]) -> None:
     job = configure(overrides, Catalogue())
     data = load_dataset(import_target(job.dataset, job.catalogue), job.dataset)
-    setup = Setup(job.split, job.features, job.train, 0, 1, torch.device("cpu"), sparse=False)
+    setup = Setup.of(job, 0, torch.device("cpu"))
     task = import_target(job.task, job.catalogue)(data, setup, **job.task.options)
     assert data.labels is not None
     arrays = _graph_arrays(task.graph) | {"y": data.labels.values}

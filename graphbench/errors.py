@@ -25,6 +25,7 @@ def suggestion(word: str, known: Iterable[str], prefix: str = "") -> str:
     """A sentence that says what `word` was probably meant to be, or else lists the choices."""
     names = {name.lower(): prefix + name for name in sorted(known)}
     close = difflib.get_close_matches(word.lower(), names, n=2, cutoff=0.6)
+    close = [name for name in names if sorted(name) == sorted(word.lower())] or close  # letters swapped
     if close:
         return f"Did you mean {' or '.join(names[name] for name in close)}?"
     return f"The choices are: {', '.join(names.values())}." if names else "There are none to choose from."

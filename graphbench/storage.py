@@ -7,6 +7,8 @@ import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
+import xxhash
+
 
 def scratch_beside(path: Path) -> Path:
     """A fresh name on the same file system as `path`, to be renamed to it when complete."""
@@ -41,3 +43,11 @@ def file_digest(path: Path) -> str:
 def source_digest(files: Iterable[Path]) -> str:
     """A hash of the files' content that does not depend on where they lie."""
     return digest(sorted(file_digest(file) for file in files))
+
+
+def content_digest(path: Path) -> str:
+    """A fast hash of a file, or of the names and content of the files directly in a folder."""
+    if path.is_dir():
+        return digest({file.name: content_digest(file) for file in path.iterdir() if file.is_file()})
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]

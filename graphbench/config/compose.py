@@ -53,9 +53,16 @@ def configure(texts: Sequence[str], catalogue: Catalogue) -> Job:
             )
         part.pop("meta", None)
         config[group] = {"name": choices[group]} | part
-    if isinstance(config.get("split"), dict) and isinstance(config["split"].get("path"), str):
-        config["split"]["path"] = str(Path(config["split"]["path"]).expanduser().resolve())
+    make_absolute(config["dataset"], dataset.meta.get("inputs", ()))
+    make_absolute(config.get("split"), ["path"])
     return Job(config, catalogue, recipe)
+
+
+def make_absolute(section: object, keys: Sequence[str]) -> None:
+    """A stored config must find its files from any directory."""
+    for key in keys:
+        if isinstance(section, dict) and isinstance(section.get(key), str):
+            section[key] = str(Path(section[key]).expanduser().resolve())
 
 
 def _compose(

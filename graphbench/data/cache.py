@@ -11,18 +11,19 @@ import numpy as np
 import scipy.sparse as sp
 import xxhash
 
-from graphbench.data.dataset import Dataset, Labels
+from graphbench.data.dataset import Column, Dataset, Labels, Rows
+from graphbench.data.strings import Strings
 from graphbench.errors import DataError
 from graphbench.storage import digest, scratch_beside
 
-_RECORDS = {kind.__name__: kind for kind in (Dataset, Labels)}
+_RECORDS = {kind.__name__: kind for kind in (Dataset, Labels, Rows, Column, Strings)}
 
 
 def content_hash(data: Dataset) -> str:
     """The same for the same graph, features, labels and splits, wherever they came from."""
     arrays: list[np.ndarray] = []
     manifest = _pack(data, arrays)
-    del manifest["fields"]["notes"]
+    del manifest["fields"]["notes"], manifest["fields"]["reading"]
     return digest([manifest, [_array_hash(array) for array in arrays]])
 
 
@@ -83,6 +84,8 @@ def _pack(value: Any, arrays: list[np.ndarray]) -> Any:
     if dataclasses.is_dataclass(value):
         fields = {field.name: _pack(getattr(value, field.name), arrays) for field in dataclasses.fields(value)}
         return {"type": type(value).__name__, "fields": {name: v for name, v in fields.items() if v is not None}}
+    if isinstance(value, dict):
+        return {"type": "json", "value": value}
     if isinstance(value, list):
         return [_pack(item, arrays) for item in value]
     return value.item() if isinstance(value, np.generic) else value
@@ -93,6 +96,8 @@ def _unpack(value: Any, arrays: list[np.ndarray]) -> Any:
         return [_unpack(item, arrays) for item in value]
     if not isinstance(value, dict):
         return value
+    if value["type"] == "json":
+        return value["value"]
     if value["type"] == "array":
         return arrays[value["number"]]
     if value["type"] == "csr":

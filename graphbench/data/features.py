@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 import torch
 
-from graphbench.data.dataset import Dataset, Matrix
+from graphbench.data.dataset import Matrix, Rows
 from graphbench.errors import DataError
 from graphbench.ops import Features, Sparse
 from graphbench.ops.features import SPARSE_BELOW
@@ -29,7 +29,7 @@ class Featuriser:
     spread: np.ndarray
 
     @classmethod
-    def fit(cls, data: Dataset, rows: np.ndarray, scale: str) -> "Featuriser":
+    def fit(cls, data: Rows, rows: np.ndarray, scale: str) -> "Featuriser":
         raw = _raw(data)
         if scale != "auto":
             return cls(scale, np.zeros(raw.shape[1]), np.ones(raw.shape[1]))
@@ -41,6 +41,10 @@ class Featuriser:
         spread[~seen] = np.median(size[seen]) if seen.any() else 1
         return cls(scale, np.where(mostly, mean, 0), spread)
 
+    @classmethod
+    def from_schema(cls, schema: dict[str, Any]) -> "Featuriser":
+        return cls(schema["scale"], np.array(schema["centre"]), np.array(schema["spread"]))
+
     @property
     def width(self) -> int:
         return len(self.centre)
@@ -48,7 +52,7 @@ class Featuriser:
     def schema(self) -> dict[str, Any]:
         return {"scale": self.scale, "centre": self.centre.tolist(), "spread": self.spread.tolist()}
 
-    def __call__(self, data: Dataset, sparse: bool) -> Features:
+    def __call__(self, data: Rows, sparse: bool) -> Features:
         """[N, F] in single precision: `Sparse` if that is allowed and few values are non-zero."""
         raw = _raw(data)
         rows, columns = raw.shape
@@ -80,10 +84,8 @@ class Featuriser:
         return sp.csr_array((x.data / self.spread[x.indices], x.indices, x.indptr), shape=x.shape)
 
 
-def _raw(data: Dataset) -> Matrix:
-    """A graph without features has one indicator for each node, as in Kipf and Welling's karate club."""
-    if data.features is None or data.features.shape[1] == 0:
-        return sp.eye_array(data.num_nodes, dtype=np.float32, format="csr")
+def _raw(data: Rows) -> Matrix:
+    assert data.features is not None
     return data.features
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 import torch
 
-from graphbench.data.dataset import Dataset, Labels, Matrix, split_codes
+from graphbench.data.dataset import Dataset, Labels, Matrix, Rows, split_codes
 from graphbench.errors import DataError
 
 
@@ -44,9 +44,8 @@ def _from_pyg(data: Any) -> Dataset:
         edges,
         directed=not data.is_undirected(),
         weights=None if weights is None else _array(weights),
-        features=None if data.x is None else _matrix(data.x),
         labels=None if data.y is None else Labels.numbered(_array(data.y)),
-        splits=splits,
+        node=Rows(None if data.x is None else _matrix(data.x), splits),
     )
 
 

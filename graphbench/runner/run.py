@@ -29,18 +29,20 @@ from graphbench.runner.fold import Fold, FoldResult
 from graphbench.runner.lightning import check_trainer, trainer_device
 from graphbench.runner.optimizers import check_optimizer
 from graphbench.runner.progress import Progress
-from graphbench.storage import write_atomically
+from graphbench.storage import digest, write_atomically
 from graphbench.tasks.base import Setup, Task
 
 
 def start(job: Job, progress: Progress, data: Dataset | None = None) -> Record:
     """Options are checked first, so a mistyped command leaves no folder. Any later failure is recorded."""
     run = _Run(job, progress, data)
-    return run.execute(Record.create(job.run.output_dir, job.config, recipe=job.recipe))
+    return run.execute(Record.create(job.run.output_dir, job.config, recipe=job.recipe, config_hash=digest(job.config)))
 
 
 def resume(record: Record, catalogue: Catalogue, progress: Progress, data: Dataset | None = None) -> Record:
-    return _Run(Job(record.config, catalogue), progress, data).execute(record)
+    run = _Run(Job(record.config, catalogue), progress, data)
+    _check_unchanged(record, "config.yaml", digest(record.config), record["config_hash"])
+    return run.execute(record)
 
 
 class _Run:
@@ -111,9 +113,7 @@ class _Run:
         job = self.job
         data = self._load(record)
         for number in range(job.run.folds):
-            sparse = job.model.meta.get("sparse", False)
-            setup = Setup(job.split, job.features, job.train, number, job.run.folds, device, sparse)
-            task: Task = self.task(data, setup, **job.task.options)
+            task: Task = self.task(data, Setup.of(job, number, device), **job.task.options)
             if number == job.run.folds - 1:
                 del data  # the raw features are as large as the scaled ones
             splits = record.fields.get("splits", [])

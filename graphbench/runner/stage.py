@@ -72,7 +72,7 @@ class Stage(pl.LightningModule):
         wrapped = self.optimizers()
         self._optimizers = wrapped if isinstance(wrapped, list) else [wrapped]
 
-    def training_step(self, _: int) -> None:
+    def training_step(self, *position: int) -> None:
         if self._batch == 0:
             self.objective.train()
             self._batches = self.objective.batches()

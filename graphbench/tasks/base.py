@@ -8,6 +8,7 @@ from typing import Any, Literal
 import torch
 from torch import nn
 
+from graphbench.config.job import Job
 from graphbench.config.settings import FeatureSettings, SplitSettings, TrainSettings
 from graphbench.interfaces import Objective
 
@@ -26,6 +27,10 @@ class Setup:
     folds: int
     device: torch.device
     sparse: bool  # whether the model takes sparse features
+
+    @classmethod
+    def of(cls, job: Job, fold: int, device: torch.device) -> "Setup":
+        return cls(job.split, job.features, job.train, fold, job.run.folds, device, job.model.meta.get("sparse", False))
 
 
 class Task(ABC):

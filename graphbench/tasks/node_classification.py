@@ -47,7 +47,7 @@ class NodeClassification(Task):
         labels = data.labels
         if labels is None:
             raise DataError("node_classification needs node labels, and this data set has none.")
-        split = make_split(labels, data.splits, setup.split, setup.fold, setup.folds)
+        split = make_split(labels, data.node.splits, setup.split, setup.fold, setup.folds)
         self.parts = {}
         for part in ("train", "val", "test"):
             rows = split.rows(part)
@@ -55,9 +55,9 @@ class NodeClassification(Task):
             self.parts[part] = Examples(ops.constant(torch.from_numpy(rows).to(setup.device)), truth)
         self.target = fit_target(labels, self.parts["train"].truth, setup.train)
         self.monitor = self.target.monitor(setup.train.monitor, self.parts["val"].truth)
-        featuriser = Featuriser.fit(data, split.rows("train"), setup.features.scale)
+        featuriser = Featuriser.fit(data.node, split.rows("train"), setup.features.scale)
         adjacency = ops.Sparse.from_scipy(data.adjacency, weighted=data.weights is not None)
-        self.graph = Graph(adjacency, featuriser(data, setup.sparse)).to(setup.device)
+        self.graph = Graph(adjacency, featuriser(data.node, setup.sparse)).to(setup.device)
 
         self.split = split.summary()
         self.schema = {"features": featuriser.schema(), "labels": {"kind": labels.kind, "names": labels.names}}

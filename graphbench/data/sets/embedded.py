@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphbench.config.checks import Count
-from graphbench.data.dataset import Dataset, Labels
+from graphbench.data.dataset import Dataset, Labels, Rows
 from graphbench.errors import ConfigError
 
 
@@ -20,7 +20,7 @@ def digits(neighbours: Count) -> Dataset:
     np.fill_diagonal(distances, np.inf)
     nearest = distances.argsort(axis=1, kind="stable")[:, :neighbours]
     edges = np.stack([nearest.ravel(), np.arange(len(pixels)).repeat(neighbours)])
-    return Dataset(len(pixels), edges, features=pixels.astype(np.float32), labels=Labels.numbered(classes))
+    return Dataset(len(pixels), edges, node=Rows(pixels.astype(np.float32)), labels=Labels.numbered(classes))
 
 
 def karate(weighted: bool) -> Dataset:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import scipy.sparse as sp
 
-from graphbench.data.dataset import Dataset, Labels, split_codes
+from graphbench.data.dataset import Dataset, Labels, Rows, split_codes
 
 _SPLITS = 10
 
@@ -26,6 +26,4 @@ def load(folder: Path, stem: str, directed: bool) -> Dataset:
             train, val, test = (masks[f"{part}_mask"].astype(bool) for part in ("train", "val", "test"))
             splits.append(split_codes(len(rows), train, val, test, stem))
     labels = Labels.numbered(np.array([int(row[2]) for row in rows]))
-    return Dataset(
-        len(rows), edges, directed, features=features.astype(np.float32), labels=labels, splits=np.stack(splits)
-    )
+    return Dataset(len(rows), edges, directed, labels=labels, node=Rows(features.astype(np.float32), np.stack(splits)))

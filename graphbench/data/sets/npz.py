@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import scipy.sparse as sp
 
-from graphbench.data.dataset import Dataset, Labels, split_codes
+from graphbench.data.dataset import Dataset, Labels, Rows, split_codes
 
 
 def csr_parts(folder: Path, file: str, directed: bool) -> Dataset:
@@ -18,7 +18,7 @@ def csr_parts(folder: Path, file: str, directed: bool) -> Dataset:
         links = matrix("adj")
         features = matrix("attr") if "attr_data" in arrays else None
         labels = Labels.numbered(arrays["labels"])
-    return Dataset(links.shape[0], np.stack(links.nonzero()), directed, features=features, labels=labels)
+    return Dataset(links.shape[0], np.stack(links.nonzero()), directed, node=Rows(features), labels=labels)
 
 
 def plain_arrays(folder: Path, file: str) -> Dataset:
@@ -26,4 +26,4 @@ def plain_arrays(folder: Path, file: str) -> Dataset:
         features, labels = arrays["node_features"], Labels.numbered(arrays["node_labels"])
         masks = zip(*(arrays[f"{part}_masks"] for part in ("train", "val", "test")), strict=True)
         splits = np.stack([split_codes(len(features), train, val, test, file) for train, val, test in masks])
-        return Dataset(len(features), arrays["edges"].T, features=features, labels=labels, splits=splits)
+        return Dataset(len(features), arrays["edges"].T, labels=labels, node=Rows(features, splits))

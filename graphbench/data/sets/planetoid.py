@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from graphbench.data.dataset import Dataset, Labels, split_codes
+from graphbench.data.dataset import Dataset, Labels, Rows, split_codes
 from graphbench.errors import DataError
 
 _VALIDATION_NODES = 500
@@ -60,4 +60,4 @@ def load(folder: Path, stem: str) -> Dataset:
     loops = edges[0] == edges[1]
     notes = [f"dropped the self-loops of {len(set(edges[0, loops]))} nodes"] if loops.any() else []
     labels = Labels.numbered(classes)
-    return Dataset(size, edges[:, ~loops], features=features, labels=labels, splits=split[None], notes=notes)
+    return Dataset(size, edges[:, ~loops], labels=labels, node=Rows(features, split[None]), notes=notes)

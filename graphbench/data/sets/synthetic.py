@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphbench.config.checks import Count, Natural, NonNegative, Rate, Seed, Share
-from graphbench.data.dataset import Dataset, Labels
+from graphbench.data.dataset import Dataset, Labels, Rows
 from graphbench.errors import ConfigError
 from graphbench.process import check_memory
 
@@ -41,7 +41,7 @@ def generate(
         own = np.eye(classes, dtype=np.float32)
         labels = Labels("flags", (np.maximum(own, np.roll(own, 1, 1)) if classes > 2 else own)[group], labels.names)
     weights = random.uniform(0.5, 2, edges).astype(np.float32) if weighted else None
-    return Dataset(nodes, links, directed, weights, x if features else None, labels)
+    return Dataset(nodes, links, directed, weights, labels, node=Rows(x if features else None))
 
 
 def _links(

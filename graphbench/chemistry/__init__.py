@@ -1,0 +1,1 @@
+"""Molecules as graphs. This is the only code that knows RDKit."""

@@ -1,0 +1,1 @@
+"""Users' graph files, TU folders and SMILES tables."""

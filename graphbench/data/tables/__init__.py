@@ -1,0 +1,1 @@
+"""Users' node and edge tables."""

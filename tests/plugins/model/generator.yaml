@@ -1,0 +1,2 @@
+_target_: own_models.Plain
+meta: {interfaces: [graph_generator]}

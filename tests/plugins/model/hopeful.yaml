@@ -1,0 +1,2 @@
+defaults: [plain, _self_]
+meta: {stackable: true}

@@ -1,0 +1,2 @@
+defaults: [gcn, _self_]
+hidden: 7
