@@ -27,7 +27,9 @@ def test_we_read_what_pyg_reads(name, mirror, tmp_path, monkeypatch):
     from torch_geometric import datasets
 
     kind, folder, arguments = PYG[name]
-    monkeypatch.setattr(getattr(datasets, kind), "url", (mirror / folder).resolve().as_uri())
+    monkeypatch.setattr(
+        getattr(datasets, kind), "processed_url" if name == "chameleon" else "url", (mirror / folder).resolve().as_uri()
+    )
     theirs = getattr(datasets, kind)(str(tmp_path), **arguments)[0]
     ours = dataset(f"dataset={name}" + (" dataset.directed=true" if folder == "heterophily" else ""))
     features = ours.node.features if isinstance(ours.node.features, np.ndarray) else ours.node.features.toarray()
