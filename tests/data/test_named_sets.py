@@ -63,7 +63,7 @@ def test_embedded_sets():
 )
 def test_a_generated_graph_has_exactly_the_edges_asked_for(nodes, density, homophily, skew, directed):
     edges = int(density * nodes * (nodes - 1) / 2)
-    data = generate(nodes, edges, 3, 2, homophily, skew, 1.0, False, directed, False, 0)
+    data = generate(nodes, edges, 3, 2, homophily, skew, 1.0, False, directed, False, 0, "node", False, 1)
     assert data.counts() == {"graphs": 1, "nodes": nodes, "edges": edges, "self_loops": 0}
 
 

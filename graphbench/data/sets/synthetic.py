@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphbench.config.checks import Count, Natural, NonNegative, Rate, Seed, Share
-from graphbench.data.dataset import Dataset, Labels, Rows
+from graphbench.data.dataset import Dataset, Labels, Level, Rows
 from graphbench.errors import ConfigError
 from graphbench.process import check_memory
 
@@ -20,6 +20,9 @@ def generate(
     directed: bool,
     weighted: bool,
     seed: Seed,
+    level: Level,
+    regression: bool,
+    graphs: Count,
 ) -> Dataset:
     pairs = nodes * (nodes - 1) // (1 if directed else 2)
     edges = min(5 * nodes, pairs // 2) if edges is None else edges
@@ -27,21 +30,45 @@ def generate(
         raise ConfigError(
             f"dataset.nodes={nodes} has room for at most {pairs} edges and {nodes} classes. Ask for less."
         )
-    check_memory(8 * nodes * (features + 8) + 120 * edges, "This graph", "Lower dataset.nodes or dataset.edges.")
+    count = graphs if level == "graph" else 1
+    check_memory(
+        count * (8 * nodes * (features + 8) + 120 * edges), "This graph", "Lower dataset.nodes or dataset.edges."
+    )
     random = np.random.default_rng(seed)
-    group = random.permutation(np.arange(nodes) % classes)
-    links = _links(random, group, classes, edges, homophily, skew, directed)
+    groups = [random.permutation(np.arange(nodes) % classes) for _ in range(count)]
+    parts = [_links(random, group, classes, edges, homophily, skew, directed) for group in groups]
+    links = np.concatenate([part + nodes * number for number, part in enumerate(parts)], axis=1)
+    index = None
+    if level == "graph":  # the nodes of a graph all lie around the centre of its class
+        index = np.arange(count).repeat(nodes)
+        planted = random.permutation(np.arange(count) % classes)
+        group = planted[index]
+    else:
+        group = planted = groups[0]
 
     centres = random.standard_normal((classes, features), np.float32)
-    x = random.standard_normal((nodes, features), np.float32)
+    x = random.standard_normal((count * nodes, features), np.float32)
     x *= noise
     x += centres[group]
-    labels = Labels.numbered(group)
-    if multilabel:  # each group has its own flag and that of the next
-        own = np.eye(classes, dtype=np.float32)
-        labels = Labels("flags", (np.maximum(own, np.roll(own, 1, 1)) if classes > 2 else own)[group], labels.names)
-    weights = random.uniform(0.5, 2, edges).astype(np.float32) if weighted else None
-    return Dataset(nodes, links, directed, weights, labels, node=Rows(x if features else None))
+    weights = random.uniform(0.5, 2, links.shape[1]).astype(np.float32) if weighted else None
+    if level == "edge":
+        planted = group[links].mean(0) if regression else group[links].max(0)
+    labels = _labels(random, planted, classes, level, regression, multilabel)
+    return Dataset(count * nodes, links, directed, weights, labels, index, node=Rows(x if features else None))
+
+
+def _labels(
+    random: np.random.Generator, planted: np.ndarray, classes: int, level: Level, regression: bool, multilabel: bool
+) -> Labels:
+    if regression:
+        values = np.stack([planted, (planted - (classes - 1) / 2) ** 2][: 1 + multilabel], axis=1)
+        values = values + 0.1 * random.standard_normal(values.shape)
+        return Labels("values", values, [str(column) for column in range(values.shape[1])], level)
+    if not multilabel:
+        return Labels.numbered(planted, level)
+    own = np.eye(classes, dtype=np.float32)  # each group has its own flag and that of the next
+    flags = np.maximum(own, np.roll(own, 1, 1)) if classes > 2 else own
+    return Labels("flags", flags[planted], [str(column) for column in range(classes)], level)
 
 
 def _links(
