@@ -29,14 +29,15 @@ train:
   save_every: 5       # seconds between the checkpoints that `resume` starts from
 
 split:
-  kind: auto       # public, given or random; auto takes the data's own split unless sizes are set below
+  kind: auto       # public, given, random, time, group or scaffold; auto takes the first that the data offers
   seed: 0          # decides a random split, the same for every model
   index: null      # which of the data set's own splits; null is the first
-  train: null      # shares of the labelled examples in a random, stratified split; 0.6 unless set
-  val: null        # 0.2 unless set; with folds, 0.1 of what is not tested
-  test: null       # 0.2 unless set
+  train: null      # shares of the labelled examples; the task has its own if none is set
+  val: null        # with folds, a share of what is not tested: 0.1 unless set
+  test: null
   per_class: null  # training examples of each class, in place of a share
   path: null       # a given split: an npz file with the arrays train, val and test
 
 features:
-  scale: auto  # auto: by each column's training statistics; row: each row sums to 1; none
+  scale: auto     # auto: by each column's training statistics; row: each row sums to 1; none
+  fallback: auto  # for a graph without features: degree, identity, or both where the nodes stay the same

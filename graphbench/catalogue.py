@@ -16,6 +16,13 @@ GROUPS = ("dataset", "model", "task", "attack", "experiment", "optimizer", "sche
 _COMMENTED_KEY = re.compile(r"^(\w+):.*?\s# (.*)$", re.MULTILINE)
 
 
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """Reads 1e-3 as a number, as Hydra does."""
+
+
+_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), "-+0123456789")
+
+
 @dataclass(frozen=True)
 class Entry:
     """One YAML file, with what it inherits from others of its group."""
@@ -65,7 +72,7 @@ class Catalogue:
         path = self._files[group][name]
         try:
             text = path.read_text(encoding="utf-8-sig")
-            own = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {}
+            own = yaml.load(text, _Loader) or {}
         except (yaml.YAMLError, UnicodeDecodeError) as error:
             raise ConfigError(f"{path} is not valid YAML in UTF-8: {error}") from error
         if not isinstance(own, dict):
@@ -76,6 +83,8 @@ class Catalogue:
             if isinstance(parent, str) and parent in self._files[group] and parent not in (name, *heirs):
                 inherited, explained = self._read(group, parent, (name, *heirs))
                 values, comments = merged(values, inherited), comments | explained
+        for settings in values.get("meta", {}).get("tasks", {}).values():  # an heir's own value holds on every task
+            settings[group] = {key: value for key, value in settings.get(group, {}).items() if key not in own}
         return merged(values, own), comments | dict(_COMMENTED_KEY.findall(text))
 
 

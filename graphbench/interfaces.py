@@ -9,7 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 from torch import Tensor, nn
 
 from graphbench.graph import Graph
-from graphbench.ops import dense, take_rows
+from graphbench.ops import Pattern, dense, take_rows
 
 
 class NodeEncoder(nn.Module):
@@ -27,6 +27,74 @@ class NodeEncoder(nn.Module):
     def encode(self, graph: Graph, rows: Tensor | None) -> Tensor:
         """The rows `rows` of `self(graph)`, or all for None."""
         return dense(take_rows(self(graph), rows))
+
+    def embed(self, graph: Graph) -> Tensor:
+        """[N, D] the vectors to export when the output is a prediction."""
+        return self(graph)
+
+
+class Fitted(NodeEncoder):
+    """A node predictor that is not trained by gradients. Its `learn` leaves tensors and plain data in `found`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: dict[str, Any] = {}
+
+    def get_extra_state(self) -> dict[str, Any]:
+        return self.found
+
+    def set_extra_state(self, state: dict[str, Any]) -> None:
+        self.found = state
+
+
+class LinkScorer(nn.Module):
+    """Says how likely pairs of nodes are to be linked; higher is likelier."""
+
+    gives_logits = False
+
+    def __init__(self, inputs: int = 0, outputs: int = 0) -> None:
+        super().__init__()
+
+    def forward(self, graph: Graph, *pairs: Pattern) -> list[Tensor]:
+        """For each [N, N] pattern, the scores of its entries."""
+        raise NotImplementedError
+
+    def against_all(self, graph: Graph) -> Callable[[Tensor], Tensor]:
+        """A function from R nodes to their [R, N] scores."""
+        raise NotImplementedError
+
+
+class Partitioner(nn.Module):
+    def forward(self, graph: Graph) -> Tensor:
+        """[N] each node's community, numbered from 0."""
+        raise NotImplementedError
+
+
+# The names that a model's `meta.interfaces` and a task's `meta.accepts` use.
+INTERFACES: dict[str, type] = {
+    "node_encoder": NodeEncoder,
+    "node_predictor": Fitted,
+    "link_scorer": LinkScorer,
+    "partitioner": Partitioner,
+}
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Labelled nodes, and the graph in which a model may see them."""
+
+    graph: Graph
+    rows: Tensor
+    truth: Tensor  # [R] classes, or [R, C] flags or standardised values with NaN where unknown
+
+
+class NodeProblem(Protocol):
+    """What the objective of a node task shows to a `Procedure`."""
+
+    kind: str  # classes, flags or values
+    balanced: bool  # whether each class should weigh the same
+    seen: Examples
+    val: Examples
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 @contextmanager
 def heavy_imports() -> Iterator[None]:
-    """Import torch and Lightning inside this. They make a million lasting objects, which the collector need not scan."""
+    """Import torch and Lightning inside this. Their million lasting objects need no scanning by the collector."""
     _tune()
     collecting = gc.isenabled()
     gc.disable()

@@ -13,6 +13,7 @@ from graphbench.config.compose import configure
 from graphbench.config.targets import import_target
 from graphbench.data.load import load_dataset
 from graphbench.graph import Graph
+from graphbench.tasks.base import Setup
 
 PLUGINS = Path(__file__).parent / "plugins"
 SMALL = "dataset=synthetic dataset.nodes=200"
@@ -37,12 +38,21 @@ def dataset(line):
     return load_dataset(import_target(job.dataset, job.catalogue), job.dataset)
 
 
+def task_of(line, data, fold=0):
+    job = configure(["dataset=memory", *line.split()], Catalogue())
+    return import_target(job.task, job.catalogue)(data, Setup.of(job, fold, torch.device("cpu")), **job.task.options)
+
+
 def weights(record, seed=0, fold=0):
     return torch.load(record.weights_path(fold, seed), weights_only=True)
 
 
 def same_weights(first, second):
-    return first.keys() == second.keys() and all(torch.equal(first[name], second[name]) for name in first)
+    if isinstance(first, dict):
+        return first.keys() == second.keys() and all(same_weights(first[name], second[name]) for name in first)
+    if isinstance(first, list):
+        return len(first) == len(second) and all(map(same_weights, first, second))
+    return torch.equal(first, second) if torch.is_tensor(first) else first == second
 
 
 def curve(record, column, seed=0, stage="train"):

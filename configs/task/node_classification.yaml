@@ -1,4 +1,5 @@
-_target_: graphbench.tasks.node_classification.NodeClassification
+_target_: graphbench.tasks.nodes.NodeClassification
+inductive: null  # true hides held-out nodes from training; null does so only for a split by time
 meta:
   about: Predict each node's class, or its set of labels
-  accepts: [node_encoder]
+  accepts: [node_encoder, node_predictor]

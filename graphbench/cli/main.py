@@ -7,11 +7,12 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from graphbench.cli import browse, download, train
+from graphbench.cli import browse, download, predict, train
 from graphbench.errors import ConfigError, GraphbenchError, explained, suggestion
 from graphbench.version import VERSION
 
 _COMMANDS = {
+    "predict": predict.add_predict,
     "resume": train.add_resume,
     "list": browse.add_list,
     "describe": browse.add_describe,
@@ -24,17 +25,19 @@ Train a graph network, select it on validation data and test it once.
   graphbench                                    a GCN on an embedded data set; works offline
   graphbench dataset=cora model=gat seeds=10    mean and spread over ten seeds
   graphbench experiment=gcn_cora                a paper's set-up, beside its published score
+  graphbench dataset=files dataset.edges=edges.csv dataset.nodes=nodes.csv dataset.label=COLUMN
 
 commands (each has its own --help):
+  predict RUN_DIR --out FILE   predictions or embeddings, under your own ids
   resume RUN_DIR               finish a run that was stopped or failed
   list KIND [--json]           models, attacks, datasets, tasks, experiments, optimizers, schedulers
   describe NAME                what it is and its options; 'describe settings' shows every common one
   download NAME... --to DIR    fill a data mirror for a machine without internet
 
 common settings:
-  seed, seeds, folds, output_dir, trainer=cpu|gpu, optimizer=NAME, scheduler=NAME,
-  train.epochs, train.patience, train.lr, train.weight_decay, train.monitor, train.class_weight,
-  split.kind, split.seed, split.train, split.val, model.hidden, model.layers, model.dropout
+  task, seed, seeds, folds, output_dir, trainer=cpu|gpu, optimizer=NAME, scheduler=NAME,
+  train.epochs, train.patience, train.lr, train.weight_decay, train.batch_size, train.monitor,
+  train.class_weight, split.kind, split.seed, split.train, split.val, model.hidden, model.layers, model.dropout
 
 environment:
   GRAPHBENCH_CACHE          where downloads and converted data are kept

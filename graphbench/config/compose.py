@@ -1,6 +1,10 @@
-"""Composing a job with Hydra. Later wins: base, task, model, the model's settings for the task, recipe, overrides."""
+"""Composing a job with Hydra.
+
+Later wins: base, task, data set, model, the model's settings for the task, recipe, overrides.
+"""
 
 from collections.abc import Sequence
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +16,8 @@ from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from graphbench.catalogue import GROUPS, Catalogue, flattened, merged
-from graphbench.config.job import PARTS, Job, check_fit
+from graphbench.catalogue import GROUPS, Catalogue, Entry, flattened, merged
+from graphbench.config.job import PARTS, Job, check_fit, fits
 from graphbench.config.overrides import parse, written
 from graphbench.errors import ConfigError, suggestion
 
@@ -21,7 +25,8 @@ from graphbench.errors import ConfigError, suggestion
 _NEUTRAL = ("experiment", "seed", "seeds", "output_dir", "threads", "stack", "trainer", "train.save_every")
 
 
-def configure(texts: Sequence[str], catalogue: Catalogue) -> Job:
+def configure(texts: Sequence[str], catalogue: Catalogue, natural_task: str | None = None) -> Job:
+    """`natural_task` is the one that the labels ask for, once the data has been read."""
     overrides = [parse(text) for text in texts]
     chosen = {o.key_or_group: str(o.value()) for o in overrides if o.key_or_group in GROUPS}
     values = [o for o in overrides if o.key_or_group not in GROUPS]
@@ -30,14 +35,15 @@ def configure(texts: Sequence[str], catalogue: Catalogue) -> Job:
 
     _, choices = _compose(catalogue, chosen)
     dataset, model = (catalogue.entry(group, choices[group]) for group in ("dataset", "model"))
-    chosen["task"] = choices["task"] or dataset.meta.get("task", "node_classification")
-    check_fit(catalogue, model, catalogue.entry("task", chosen["task"]))
+    task = choices["task"] or natural_task or dataset.meta.get("task", "auto")
+    chosen["task"] = _stand_in(catalogue, model, values) if task == "auto" else task
+    task_entry = catalogue.entry("task", chosen["task"])
+    check_fit(catalogue, model, task_entry)
 
     base, choices = _compose(catalogue, chosen)
     _check_keys(values, base, choices, catalogue)
-    model_meta = base["model"].get("meta") or {}
-    settings = merged(base["task"]["meta"].get("settings", {}), model_meta.get("settings", {}))
-    settings = merged(settings, model_meta.get("tasks", {}).get(chosen["task"], {}))
+    layers = [entry.meta.get("settings", {}) for entry in (task_entry, dataset, model)]
+    settings = reduce(merged, [*layers, model.meta.get("tasks", {}).get(task_entry.name, {})])
     config, _ = _compose(catalogue, chosen, settings, values)
 
     recipe = config.pop("meta", None)
@@ -53,12 +59,40 @@ def configure(texts: Sequence[str], catalogue: Catalogue) -> Job:
             )
         part.pop("meta", None)
         config[group] = {"name": choices[group]} | part
-    make_absolute(config["dataset"], dataset.meta.get("inputs", ()))
-    make_absolute(config.get("split"), ["path"])
-    return Job(config, catalogue, recipe)
+    _make_absolute(config["dataset"], dataset.meta.get("inputs", ()))
+    _make_absolute(config.get("split"), ["path"])
+    job = Job(config, catalogue)
+    job.recipe, job.for_task = recipe, partial(configure, texts, catalogue) if task == "auto" else None
+    return job
 
 
-def make_absolute(section: object, keys: Sequence[str]) -> None:
+def with_new_data(stored: dict[str, Any], texts: Sequence[str], catalogue: Catalogue) -> Job:
+    """A stored run's job, with `dataset` overrides. Stored text is never interpolated, nor its `trust` believed."""
+    job, overrides = Job(stored, catalogue), [parse(text) for text in texts]
+    for override in overrides:
+        if override.key_or_group.partition(".")[0] != "dataset":
+            raise ConfigError(
+                f"{override.input_line}: a trained run takes only dataset=... and dataset.KEY=... settings."
+            )
+    dataset = stored["dataset"] | ({"trust": False} if "trust" in stored["dataset"] else {})
+    if overrides:
+        name = next((str(o.value()) for o in overrides if o.key_or_group == "dataset"), job.dataset.name)
+        fresh = configure([f"dataset={name}", *texts], catalogue).config["dataset"]
+        keys = {o.key_or_group.split(".")[1] for o in overrides if "." in o.key_or_group}
+        dataset = dataset | {key: fresh[key] for key in keys & set(fresh)} if name == job.dataset.name else fresh
+    return Job(stored | {"dataset": dataset}, catalogue)
+
+
+def _stand_in(catalogue: Catalogue, model: Entry, values: Sequence[Override]) -> str:
+    """A task against which to check the settings until the labels have been read."""
+    wanted = {o.key_or_group.removeprefix("task.") for o in values}
+    tasks = catalogue.entries("task")
+    return max(
+        tasks, key=lambda t: (fits(model, t), len(wanted & set(t.options)), t.name == "node_classification")
+    ).name
+
+
+def _make_absolute(section: object, keys: Sequence[str]) -> None:
     """A stored config must find its files from any directory."""
     for key in keys:
         if isinstance(section, dict) and isinstance(section.get(key), str):

@@ -1,6 +1,8 @@
 """A job: one checked configuration, with each part found in the catalogue."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from graphbench.catalogue import Catalogue, Entry
@@ -30,8 +32,10 @@ class Part:
 class Job:
     """`config` is plain data that names each part by its catalogue name, so a stored one can name no code."""
 
-    def __init__(self, config: dict[str, Any], catalogue: Catalogue, recipe: dict[str, Any] | None = None) -> None:
-        self.config, self.catalogue, self.recipe = config, catalogue, recipe
+    def __init__(self, config: dict[str, Any], catalogue: Catalogue) -> None:
+        self.config, self.catalogue = config, catalogue
+        self.recipe: dict[str, Any] | None = None
+        self.for_task: Callable[[str], Job] | None = None  # if set, the labels have yet to decide the task
         rest = dict(config)
         self.dataset, self.model, self.task, self.optimizer, self.scheduler, self.trainer = (
             _part(catalogue, group, rest.pop(group, None)) for group in PARTS
@@ -42,6 +46,12 @@ class Job:
         self.run = section(RunSettings, rest)
         self.seeds = range(self.run.seed, self.run.seed + self.run.seeds)
         check_fit(catalogue, self.model.entry, self.task.entry)
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The user's data files."""
+        paths = (self.dataset.options.get(key) for key in self.dataset.meta.get("inputs", ()))
+        return [Path(path) for path in paths if isinstance(path, str)]
 
 
 def fits(model: Entry, task: Entry) -> bool:

@@ -28,7 +28,7 @@ class TrainSettings(Section):
 
 
 class SplitSettings(Section):
-    kind: Literal["auto", "public", "given", "random"]
+    kind: Literal["auto", "public", "given", "random", "time", "group", "scaffold"]
     seed: Seed
     index: Natural | None
     train: Fraction | None
@@ -40,3 +40,4 @@ class SplitSettings(Section):
 
 class FeatureSettings(Section):
     scale: Literal["auto", "row", "none"]
+    fallback: Literal["auto", "degree", "identity"]

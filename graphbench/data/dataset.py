@@ -140,6 +140,11 @@ class Dataset:
     def adjacency(self) -> sp.csr_array:
         return adjacency_matrix(self.edges, self.num_nodes, self.weights, self.directed)
 
+    def adjacency_of(self, listed: np.ndarray) -> sp.csr_array:
+        """The adjacency matrix of some of the listed edges, chosen by a mask."""
+        weights = None if self.weights is None else self.weights[listed]
+        return adjacency_matrix(self.edges[:, listed], self.num_nodes, weights, self.directed)
+
     def counts(self) -> dict[str, int]:
         """`edges` counts an undirected edge once, and leaves out loops and repeats."""
         loops = int(np.count_nonzero(self.adjacency.diagonal()))

@@ -10,6 +10,7 @@ from graphbench.config.targets import check_options
 from graphbench.data.cache import cached
 from graphbench.data.dataset import Dataset
 from graphbench.data.download import cache_folder, fetch
+from graphbench.data.objects import from_object
 from graphbench.errors import DataError
 from graphbench.storage import content_digest, digest, source_digest
 
@@ -22,14 +23,17 @@ def check_loader(loader: Loader, part: Part) -> None:
     check_options(loader, part, supplied=["folder", "reading", *part.meta.get("arguments", {})])
 
 
-def load_dataset(loader: Loader, part: Part, reading: dict[str, Any] | None = None) -> Dataset:
+def load_dataset(loader: Loader, part: Part, reading: dict[str, Any] | None = None, graph: Any = None) -> Dataset:
     """A loader takes its options, the YAML's fixed `meta.arguments`, and the `folder` of its raw files if it has any.
 
     To read new files for a trained model, a loader with the parameter `reading` gets the training data's.
+    A `graph` from Python takes the loader's place.
 
     The cache key covers the arguments, the converting code, and the content of the raw files and of the user's, whose
     options `meta.inputs` lists. A loader from outside the package may read anything, so it is never cached.
     """
+    if graph is not None:
+        return from_object(graph, **part.options, **({"reading": reading} if reading else {}))
     arguments = part.meta.get("arguments", {}) | part.options
     if reading and "reading" in inspect.signature(loader).parameters:
         arguments["reading"] = reading

@@ -51,6 +51,10 @@ class Block:
         return self.restrict(self.graph.looped)
 
     @property
+    def with_self(self) -> Sparse:
+        return self.restrict(self.graph.with_self)
+
+    @property
     def normalized(self) -> Sparse:
         return self.restrict(self.graph.normalized)
 
@@ -85,4 +89,4 @@ class Block:
     @cached_property
     def before(self) -> Block:
         """The block of the layer before: its targets are this one's sources."""
-        return self.graph.blocks(1)[0] if self.source_nodes is None else Block(self.graph, self.source_nodes)
+        return Block(self.graph, self.source_nodes)

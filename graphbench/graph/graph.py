@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -30,6 +29,7 @@ class Graph:
         self.adjacency = _fixed(adjacency)
         self.x = _fixed(x)
         self.device = adjacency.pattern.device
+        self._operators: dict[str, Sparse] = {}
 
     @classmethod
     def from_edges(
@@ -37,7 +37,7 @@ class Graph:
     ) -> Graph:
         """From [2, E] sources and targets. `adjacency_matrix` says how repeated edges are merged."""
         matrix = adjacency_matrix(edges, x.shape[0], weights, directed)
-        return cls(Sparse.from_scipy(matrix, weighted=weights is not None), x)
+        return cls(Sparse.from_scipy(matrix, weights is not None, symmetric=not directed), x)
 
     def to(self, device: torch.device) -> Graph:
         return Graph(self.adjacency.to(device), self.x.to(device))
@@ -46,6 +46,11 @@ class Graph:
     def looped(self) -> Sparse:
         """A + I, where a node that has a loop keeps that one."""
         return self._derived("looped")
+
+    @property
+    def with_self(self) -> Sparse:
+        """A + I, where a loop adds to the node's own share."""
+        return self._derived("with_self")
 
     @property
     def normalized(self) -> Sparse:
@@ -59,44 +64,47 @@ class Graph:
 
     def blocks(self, depth: int, rows: Tensor | None = None) -> list[Block]:
         """One block for each of `depth` layers, first layer first, holding only what reaches `rows` (None: all)."""
-        blocks = [self._whole if rows is None else remember(rows, self, lambda: Block(self, rows))]
+        blocks = [Block(self, None) if rows is None else remember(rows, self, lambda: Block(self, rows))]
         while len(blocks) < depth:
             blocks.append(blocks[-1].before)
         return blocks[:depth][::-1]
 
-    @cached_property
-    def _whole(self) -> Block:
-        return Block(self, None)
-
-    @cached_property
-    def _operators(self) -> dict[str, Sparse]:
-        return {}
-
     def _derived(self, name: str) -> Sparse:
         if name not in self._operators:
-            operator = getattr(self, f"_build_{name}")()
+            operator = self._build(name)
             if operator.learned:  # its autograd history serves one backward pass only
                 return operator
             self._operators[name] = constant(operator)
         return self._operators[name]
 
+    def _build(self, name: str) -> Sparse:
+        return getattr(self, f"_build_{name}")()
+
     def _build_looped(self) -> Sparse:
+        return self._with_loops(everywhere=False)
+
+    def _build_with_self(self) -> Sparse:
+        return self._with_loops(everywhere=True)
+
+    def _with_loops(self, everywhere: bool) -> Sparse:
         pattern, values = self.adjacency.pattern, self.adjacency.values
         # Entry e is marked e + 1 and each new loop E + 1, to find every value's place in the sum.
         numbered = pattern.to_scipy(np.arange(1, pattern.entries + 1))
-        loops = sp.diags_array((numbered.diagonal() == 0) * (pattern.entries + 1), dtype=np.int64)
-        total = sp.csr_array(numbered + loops)
-        looped = Sparse.from_scipy(total, weighted=False).to(self.device)
-        if values is None:
-            return looped
-        place = torch.from_numpy(total.data - 1).to(self.device)
-        return Sparse(looped.pattern, torch.cat([values, values.new_ones(1)])[place])
+        unlooped = numbered.diagonal() == 0
+        total = sp.csr_array(numbered + sp.diags_array(unlooped * (pattern.entries + 1), dtype=np.int64))
+        looped = Sparse.from_scipy(total, weighted=False).to(self.device).pattern
+        raised = everywhere and not unlooped.all()
+        if values is not None or raised:
+            weights, place = self.adjacency.weights, torch.from_numpy(total.data - 1).to(self.device)
+            values = torch.cat([weights, weights.new_ones(1)])[place]
+            values = values + ((looped.row == looped.col) & (place < pattern.entries)) if raised else values
+        return Sparse(looped, values, self.adjacency.symmetric)
 
     def _build_normalized(self) -> Sparse:
         looped = self.looped
         pattern, weights = looped.pattern, looped.weights
         incoming, outgoing = (_sums(weights, index, self.num_nodes).rsqrt() for index in (pattern.row, pattern.col))
-        return Sparse(pattern, weights * incoming[pattern.row] * outgoing[pattern.col])
+        return Sparse(pattern, weights * (incoming[pattern.row] * outgoing[pattern.col]), looped.symmetric)
 
     def _build_mean(self) -> Sparse:
         pattern, weights = self.adjacency.pattern, self.adjacency.weights

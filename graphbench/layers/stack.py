@@ -1,5 +1,8 @@
 """The one layer stack: depth, normalisation, activation, dropout and skip connections around any `conv(block, h)`."""
 
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 from torch import Tensor, nn
@@ -10,8 +13,7 @@ from graphbench.config.checks import Count, Rate
 from graphbench.graph import Block, Graph
 from graphbench.interfaces import NodeEncoder
 from graphbench.layers.linear import Linear
-
-_NORMS = {"batch": nn.BatchNorm1d, "layer": nn.LayerNorm}
+from graphbench.layers.norm import NORMS
 
 
 class Stack(NodeEncoder):
@@ -45,7 +47,8 @@ class Stack(NodeEncoder):
         if not head:
             self.convs.append(self.conv(widths[-1], outputs, last=True))
         self.hidden_layers = len(widths) - 1
-        self.norms = nn.ModuleList(_NORMS[norm](hidden) for _ in widths[1:]) if norm in _NORMS else None
+        self.widths = widths if head else [*widths, outputs]  # of what `states` yields
+        self.norms = nn.ModuleList(NORMS[norm](hidden) for _ in widths[1:]) if norm in NORMS else None
         self.skips = nn.ModuleList(_shortcut(width, hidden) for width in widths[:-1]) if skip else None
         self.head = Linear(hidden, outputs) if head else None
 
@@ -56,15 +59,25 @@ class Stack(NodeEncoder):
     def encode(self, graph: Graph, rows: Tensor | None) -> Tensor:
         if rows is not None and self.training and self.norm == "batch":  # its statistics need every row
             return Stack.encode(self, graph, None).index_select(0, rows)
+        h = ops.dense(deque(self.states(graph, rows), maxlen=1).pop())
+        return h if self.head is None else self.head(h)
+
+    def embed(self, graph: Graph) -> Tensor:
+        """The last hidden layer, or the output if there is none."""
+        return ops.dense(next(islice(self.states(graph, None), max(self.hidden_layers, 1), None)))
+
+    def states(self, graph: Graph, rows: Tensor | None) -> Iterator[ops.Features]:
+        """The input, and then each layer's result."""
         if self.passes_messages:
             blocks = graph.blocks(len(self.convs), rows)
             x = blocks[0].x
         else:
             blocks, x = graph.blocks(len(self.convs)), ops.take_rows(graph.x, rows)
         h = ops.dropout(x, self.input_dropout, self.training)
+        yield h
         for depth, (block, conv) in enumerate(zip(blocks, self.convs, strict=True)):
             h = conv(block, h) if depth == self.hidden_layers else self._hidden(depth, block, conv, h)
-        return h if self.head is None else self.head(h)
+            yield h
 
     def _hidden(self, depth: int, block: Block, conv: nn.Module, h: ops.Features) -> Tensor:
         out = conv(block, h)

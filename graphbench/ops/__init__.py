@@ -8,8 +8,9 @@ from graphbench.ops.constants import constant, is_constant, remember
 from graphbench.ops.dense import linear
 from graphbench.ops.dropout import dropout, relu_dropout
 from graphbench.ops.features import Features, dense, propagate, propagate_once, take_rows, unit_rows
-from graphbench.ops.pattern import Pattern
-from graphbench.ops.segment import Reduction, aggregate, segment_reduce, segments
+from graphbench.ops.order import count_below, sort_rows
+from graphbench.ops.pattern import Pattern, indices
+from graphbench.ops.segment import Reduction, aggregate, runs, segment_reduce, segments
 from graphbench.ops.sparse import Sparse, edge_dot
 
 __all__ = [
@@ -20,19 +21,23 @@ __all__ = [
     "aggregate",
     "attend",
     "constant",
+    "count_below",
     "dense",
     "dropout",
     "edge_dot",
     "edge_softmax",
     "head_scores",
+    "indices",
     "is_constant",
     "linear",
     "propagate",
     "propagate_once",
     "relu_dropout",
     "remember",
+    "runs",
     "segment_reduce",
     "segments",
+    "sort_rows",
     "take_rows",
     "unit_rows",
 ]

@@ -61,7 +61,8 @@ def attend(edges: Sparse, z: Tensor, source: Tensor, target: Tensor, slope: floa
 
     def stacked(*tensors: Any) -> Tensor:
         seeds = len(tensors[-1])
-        return single(*(None if tensor is None else tensor.expand(seeds, *tensor.shape[1:]) for tensor in tensors))
+        expanded: list[Any] = [None if x is None else x.expand(seeds, *x.shape[1:]) for x in tensors]
+        return single(*expanded)
 
     return over_seeds(single, stacked, edges.values, z, source, target, marker())
 

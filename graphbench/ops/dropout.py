@@ -1,6 +1,6 @@
 """Dropout whose mask is a hash of each element's position: nothing is stored, and every device drops the same."""
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import torch
@@ -18,8 +18,8 @@ def dropout(x: X, p: float, training: bool = True) -> X:
     if not training or p == 0:
         return x
     if isinstance(x, Sparse):
-        return Sparse(x.pattern, _dropout(x.weights, p, rectify=False))
-    return _dropout(x, p, rectify=False)
+        return cast(X, Sparse(x.pattern, _dropout(x.weights, p, rectify=False)))
+    return cast(X, _dropout(x, p, rectify=False))
 
 
 def relu_dropout(x: Tensor, p: float, training: bool = True, overwrite: bool = False) -> Tensor:

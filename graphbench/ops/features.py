@@ -1,5 +1,7 @@
 """Operations on node features, dense or sparse, that skip whatever work they can."""
 
+from typing import Any, TypeVar
+
 import torch
 from torch import Tensor
 
@@ -8,6 +10,7 @@ from graphbench.ops.dense import linear
 from graphbench.ops.sparse import Sparse, take_values
 
 Features = Tensor | Sparse
+X = TypeVar("X", bound=Features)
 
 SPARSE_BELOW = 0.15  # share of non-zeros under which a sparse product beats a dense one
 _DENSE_SPEEDUP = 12  # multiply-adds of a dense product in the time of one of a sparse product
@@ -22,12 +25,12 @@ def dense(x: Features) -> Tensor:
     return values.new_zeros(x.shape[0] * x.shape[1]).index_add(0, position, values).view(x.shape)
 
 
-def take_rows(x: Features, rows: Tensor | None) -> Features:
+def take_rows(x: X, rows: Tensor | None) -> X:
     """x[rows], or all of x for None. It is done once if both are constant."""
     if rows is None:
         return x
 
-    def take() -> Features:
+    def take() -> Any:
         if isinstance(x, Tensor):
             return x.index_select(0, rows)
         pattern, kept = remember(rows, x.pattern, lambda: x.pattern.take(rows))

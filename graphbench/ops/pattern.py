@@ -101,3 +101,7 @@ class Pattern:
         if (kind, count) not in self._derived:
             self._derived[kind, count] = build()
         return self._derived[kind, count]
+
+
+def indices(array: np.ndarray, device: torch.device | None = None) -> Tensor:
+    return torch.from_numpy(np.ascontiguousarray(array, np.int64)).to(device)

@@ -39,6 +39,14 @@ def segments(index: Tensor, count: int) -> Sparse:
     return Sparse(Pattern(rowptr, index.argsort(stable=True), len(index)))
 
 
+def runs(lengths: Tensor, total: int) -> Sparse:
+    """As `segments`, for groups that follow one another. Their transpose needs no sorting."""
+    items = torch.arange(total + 1, dtype=torch.int32, device=lengths.device)
+    pattern = Pattern(torch.nn.functional.pad(lengths.cumsum(0), (1, 0)), items[:-1], total)
+    pattern.transposed = (Pattern(items, pattern.row, len(lengths)), items[:-1])
+    return Sparse(pattern)
+
+
 def segment_reduce(x: Tensor, index: Tensor, count: int, reduce: Reduction = "sum") -> Tensor:
     """Reduce the rows of x that share an index: [M, ...] -> [count, ...]."""
     return aggregate(segments(index, count), x, reduce)

@@ -20,22 +20,22 @@ CHUNK = 1 << 24  # the most elements in a temporary that has a row for each entr
 class Sparse:
     """An immutable [T, S] matrix: a pattern and its [E] values, or None if all are 1. Values may need gradients."""
 
-    def __init__(self, pattern: Pattern, values: Tensor | None = None) -> None:
-        self.pattern, self.values = pattern, values
+    def __init__(self, pattern: Pattern, values: Tensor | None = None, symmetric: bool = False) -> None:
+        self.pattern, self.values, self.symmetric = pattern, values, symmetric  # if so, no transpose is ever built
         self.shape = pattern.shape
         self.learned = values is not None and values.requires_grad
 
     @classmethod
-    def from_scipy(cls, matrix: sp.sparray, weighted: bool = True) -> Sparse:
+    def from_scipy(cls, matrix: sp.sparray, weighted: bool = True, symmetric: bool = False) -> Sparse:
         csr = sp.csr_array(matrix)
         pattern = Pattern(torch.tensor(csr.indptr), torch.tensor(csr.indices), csr.shape[1])
-        return cls(pattern, torch.tensor(csr.data, dtype=torch.float32) if weighted else None)
+        return cls(pattern, torch.tensor(csr.data, dtype=torch.float32) if weighted else None, symmetric)
 
     def to_scipy(self) -> sp.csr_array:
         return self.pattern.to_scipy(self.weights.detach().cpu().numpy())
 
     def to(self, device: torch.device) -> Sparse:
-        return Sparse(self.pattern.to(device), None if self.values is None else self.values.to(device))
+        return Sparse(self.pattern.to(device), None if self.values is None else self.values.to(device), self.symmetric)
 
     @property
     def weights(self) -> Tensor:
@@ -44,7 +44,7 @@ class Sparse:
 
     @property
     def T(self) -> Sparse:
-        return self._transpose() if self.learned else self._fixed_transpose
+        return self._transpose() if self.learned else self if self.symmetric else self._fixed_transpose
 
     @cached_property
     def _fixed_transpose(self) -> Sparse:

@@ -37,6 +37,7 @@ class FoldResult:
     trials: list[Trial] = field(default_factory=list)
     parameters: int = 0
     seconds: float = 0.0
+    validation_seconds: float = 0.0  # a part of `seconds`
     timed_epochs: int = 0  # a stack's epoch counts once for each seed
 
 
@@ -72,7 +73,7 @@ class Fold:
 
     def _model(self, seed: int) -> nn.Module:
         torch.manual_seed(seed)
-        return self.task.model(self.build).to(self.device)
+        return self.task.network(self.build, self.task.schema).to(self.device)
 
     def _run(self, seeds: Sequence[int]) -> list[Trial]:
         models = [self._model(seed) for seed in seeds]
@@ -86,12 +87,12 @@ class Fold:
 
         if isinstance(models[0], Procedure):
             models[0].learn(self.task.objective(models[0]), fit)
-        else:
+        elif self.result.parameters:
             stages["train"] = self._fit("train", [self.task.objective(model) for model in models], seeds, None)
 
         trials = []
         for place, (seed, model) in enumerate(zip(seeds, models, strict=True)):
-            weights = {name: weight.cpu() for name, weight in model.state_dict().items()}
+            weights = {name: x.cpu() if torch.is_tensor(x) else x for name, x in model.state_dict().items()}
             save_tensors(self.record.weights_path(self.number, seed), weights)
             model.eval()
             with torch.no_grad(), Streams([seed], "scoring"):
@@ -121,6 +122,7 @@ class Fold:
         selection = stage.selection
         stack.dissolve(selection.weights)
         self.result.seconds += stage.seconds
+        self.result.validation_seconds += stage.validation_seconds
         self.result.timed_epochs += stage.timed_epochs * len(seeds)
         return [
             {"epochs": last, "selected": best}

@@ -71,6 +71,7 @@ def run_steps(module: pl.LightningModule, options: dict[str, Any], device: torch
 
 
 def _trainer(options: dict[str, Any], device: torch.device, folder: Path) -> pl.Trainer:
+    quiet: dict[str, Any] = {"enable_progress_bar": False, "enable_model_summary": False}
     ours: dict[str, Any] = {
         "accelerator": device.type,
         "devices": [device.index] if device.type == "cuda" else 1,
@@ -81,7 +82,7 @@ def _trainer(options: dict[str, Any], device: torch.device, folder: Path) -> pl.
         "plugins": [LightningEnvironment()],  # one process, even inside a Slurm or MPI job
     }
     try:
-        return pl.Trainer(**({"enable_progress_bar": False, "enable_model_summary": False} | options | ours))
+        return pl.Trainer(**(quiet | options | ours))
     except (MisconfigurationException, ValueError, TypeError) as error:
         raise ConfigError(f"Lightning refuses the trainer's options: {error}") from error
 

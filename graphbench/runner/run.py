@@ -5,7 +5,6 @@ import json
 import shutil
 import time
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import filelock
@@ -13,49 +12,63 @@ import torch
 
 from graphbench.catalogue import Catalogue
 from graphbench.config.job import Job
-from graphbench.config.targets import check_options, import_target
-from graphbench.data.cache import content_hash
+from graphbench.data.cache import content_hash, nodes_hash
 from graphbench.data.dataset import Dataset
-from graphbench.data.load import check_loader, load_dataset
-from graphbench.errors import ConfigError, RunError, explained
-from graphbench.interfaces import NodeEncoder
+from graphbench.data.load import load_dataset
+from graphbench.errors import RunError, explained
 from graphbench.ops import buffers
 from graphbench.ops.device import device_name
 from graphbench.process import peak_memory
 from graphbench.results.record import Record
 from graphbench.results.statistics import summarise
 from graphbench.runner import provenance
+from graphbench.runner.components import Components
 from graphbench.runner.fold import Fold, FoldResult
 from graphbench.runner.lightning import check_trainer, trainer_device
 from graphbench.runner.optimizers import check_optimizer
 from graphbench.runner.progress import Progress
+from graphbench.runner.stored import keep_data, training_data
 from graphbench.storage import digest, write_atomically
 from graphbench.tasks.base import Setup, Task
+from graphbench.tasks.labelled import natural_task
 
 
-def start(job: Job, progress: Progress, data: Dataset | None = None) -> Record:
+def start(job: Job, progress: Progress, graph: Any = None) -> Record:
     """Options are checked first, so a mistyped command leaves no folder. Any later failure is recorded."""
-    run = _Run(job, progress, data)
-    return run.execute(Record.create(job.run.output_dir, job.config, recipe=job.recipe, config_hash=digest(job.config)))
+    run = _Run(job, progress)
+    if job.for_task or graph is not None:
+        try:
+            data = load_dataset(run.components.loader, job.dataset, graph=graph)
+        except Exception as error:
+            record = _create(job, task="auto") if job.for_task else _create(job)
+            raise _recorded(record, error) from error.__cause__
+        if job.for_task:
+            task = natural_task(data)
+            progress.note(
+                f"Taking task={task}, as the data has {f'{data.labels.level} labels' if data.labels else 'no labels'}."
+            )
+            run = _Run(job.for_task(task), progress)
+        run.data = data
+        del data
+    return run.execute(_create(run.job))
 
 
-def resume(record: Record, catalogue: Catalogue, progress: Progress, data: Dataset | None = None) -> Record:
-    run = _Run(Job(record.config, catalogue), progress, data)
+def resume(record: Record, catalogue: Catalogue, progress: Progress) -> Record:
+    if record["task"] == "auto":
+        raise RunError(f"{record.folder} could not read its data, so there is nothing to resume. Start a new run.")
+    run = _Run(Job(record.config, catalogue), progress, resumed=True)
     _check_unchanged(record, "config.yaml", digest(record.config), record["config_hash"])
     return run.execute(record)
 
 
+def _create(job: Job, **fields: Any) -> Record:
+    return Record.create(job.run.output_dir, job.config, recipe=job.recipe, config_hash=digest(job.config), **fields)
+
+
 class _Run:
-    def __init__(self, job: Job, progress: Progress, data: Dataset | None) -> None:
-        self.job, self.progress, self.data = job, progress, data
-        self.loader, self.model, self.task = (
-            import_target(p, job.catalogue) for p in (job.dataset, job.model, job.task)
-        )
-        if not (isinstance(self.model, type) and issubclass(self.model, NodeEncoder)):
-            raise ConfigError(f"model={job.model.name}: {job.model.entry.target} must subclass interfaces.NodeEncoder.")
-        check_loader(self.loader, job.dataset)
-        check_options(self.model, job.model, supplied=("inputs", "outputs"))
-        check_options(self.task, job.task, supplied=("data", "setup"))
+    def __init__(self, job: Job, progress: Progress, resumed: bool = False) -> None:
+        self.job, self.progress, self.resumed, self.components = job, progress, resumed, Components(job)
+        self.data: Dataset | None = None  # if it was read before the run began
         check_optimizer(job)
         check_trainer(job.trainer.options)
 
@@ -81,20 +94,19 @@ class _Run:
     def _train(self, record: Record) -> dict[str, Any]:
         job, started = self.job, time.monotonic()
         device = trainer_device(job.trainer.options)
-        machine = {"threads": job.run.threads or torch.get_num_threads(), "stack": None}
+        machine: dict[str, Any] = {"threads": job.run.threads or torch.get_num_threads(), "stack": None}
         machine |= record.fields.get("machine", {})  # a resumed run needs the same of these for the same bits
         machine |= {"device": device.type, "name": device_name(device)}
         torch.set_num_threads(machine["threads"])
-        build = partial(self.model, **job.model.options)
         results: list[FoldResult] = []
         for number, task in enumerate(self._tasks(record, device)):
-            fold = Fold(job, task, build, number, device, record, self.progress)
+            fold = Fold(job, task, self.components.build, number, device, record, self.progress)
             machine["stack"] = machine["stack"] or fold.stack_width()
             record.update(machine=machine)
             results.append(fold.run(machine["stack"]))
 
         trials = [trial for result in results for trial in result.trials]
-        epochs = sum(result.timed_epochs for result in results)
+        seconds, epochs = sum(result.seconds for result in results), sum(result.timed_epochs for result in results)
         return {
             "identity": provenance.identity(job.config, record["data"]["hash"], record["splits"], record["code"]),
             "metrics": {"test": summarise([t.test for t in trials]), "val": summarise([t.val for t in trials])},
@@ -103,7 +115,8 @@ class _Run:
             "parameters": results[0].parameters,
             "cost": {
                 "seconds": time.monotonic() - started,
-                "seconds_per_epoch": sum(result.seconds for result in results) / epochs if epochs else None,
+                "seconds_per_epoch": seconds / epochs if epochs else None,
+                "validation_share": sum(result.validation_seconds for result in results) / seconds if epochs else None,
                 "peak_memory_bytes": peak_memory(),
             },
         }
@@ -113,25 +126,30 @@ class _Run:
         job = self.job
         data = self._load(record)
         for number in range(job.run.folds):
-            task: Task = self.task(data, Setup.of(job, number, device), **job.task.options)
+            task = self.components.task(data, Setup.of(job, number, device), **job.task.options)
+            tied = job.model.meta.get("transductive") or "identity" in task.schema.get("structure", ())
+            schema = task.schema | {"reading": data.reading, "nodes": nodes_hash(data) if tied else None}
             if number == job.run.folds - 1:
                 del data  # the raw features are as large as the scaled ones
             splits = record.fields.get("splits", [])
             if number == len(splits):
                 record.update(splits=[*splits, task.split])
             _check_unchanged(record, "split", task.split, record["splits"][number])
-            write_atomically(record.schema_path(number), json.dumps(task.schema))
+            write_atomically(record.schema_path(number), json.dumps(schema))
             if number == 0:
                 sizes = [f"{task.split[part]:,} {part}" for part in ("train", "val", "test") if part in task.split]
                 what = f"{job.model.name}, {job.task.name} on {device.type}"
-                self.progress.note(f"{what}; {task.split['kind']} split: {', '.join(sizes)}")
+                self.progress.note(f"{what}; {task.split['kind']} split{': ' * bool(sizes)}{', '.join(sizes)}")
             yield task
 
     def _load(self, record: Record) -> Dataset:
         """The data, once it and the user's code are known to be those that the run began with."""
-        data = self.data or load_dataset(self.loader, self.job.dataset)
+        job, parts = self.job, self.components
+        data, self.data = self.data, None
+        data = data or (training_data(record, job, parts) if self.resumed else load_dataset(parts.loader, job.dataset))
+        keep_data(record, job, data)
         facts: dict[str, Any] = data.counts() | {"hash": content_hash(data)}
-        code = provenance.code_hashes([self.loader, self.model, self.task])
+        code = provenance.code_hashes([parts.loader, parts.model, parts.task])
         before = record.fields.get("code", code)
         _check_unchanged(record, "data", facts["hash"], record.fields.get("data", facts)["hash"])
         _check_unchanged(record, "model's code", code["user"], before["user"])
@@ -139,7 +157,8 @@ class _Run:
             self.progress.note("graphbench has changed since this run began, so it may differ from an unbroken one.")
             code["began_with"] = before.get("began_with", before["graphbench"])
         record.update(data=facts, code=code, versions=provenance.versions(), git=provenance.git_state())
-        self.progress.note(f"{self.job.dataset.name}: {facts['nodes']:,} nodes, {facts['edges']:,} edges")
+        graphs = f"{facts['graphs']:,} graphs, " if facts["graphs"] > 1 else ""
+        self.progress.note(f"{job.dataset.name}: {graphs}{facts['nodes']:,} nodes, {facts['edges']:,} edges")
         for note in data.notes:
             self.progress.note(f"  {note}")
         return data

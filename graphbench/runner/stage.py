@@ -48,7 +48,8 @@ class Stage(pl.LightningModule):
         self.steppers = [make_optimizer(job, update.module, update.lr_scale) for update in self.updates]
         self.selection = Selection(stack.weights(), len(stack.seeds), self.objective.monitor, job.train.patience)
         self.epoch = 0  # finished epochs
-        self.seconds, self.timed_epochs = 0.0, 0  # without each sitting's first epoch, which fills the caches
+        # The times leave out each sitting's first epoch, which fills the caches.
+        self.seconds, self.validation_seconds, self.timed_epochs = 0.0, 0.0, 0
         self._batches: Sequence[Any] = ()
         self._batch = 0
         self._losses: dict[str, Any] = {}
@@ -101,6 +102,7 @@ class Stage(pl.LightningModule):
             self.stack.by_seed(gradient).mul_(factor.view(-1, *[1] * (self.stack.by_seed(gradient).dim() - 1)))
 
     def _end_epoch(self) -> None:
+        trained = time.monotonic()
         self.objective.eval()
         with torch.no_grad():
             validated = self.stack.call(f"{self.name} {self.epoch} validation", self.objective.validate)
@@ -123,6 +125,7 @@ class Stage(pl.LightningModule):
         now = time.monotonic()
         if self._last_end is not None:
             self.seconds += now - self._last_end
+            self.validation_seconds += now - trained
             self.timed_epochs += 1
         self._last_end = now
         if self.done or now - self._last_save >= self.settings.save_every:
@@ -144,7 +147,7 @@ class Stage(pl.LightningModule):
 
     def _state(self) -> dict[str, Any]:
         state = {
-            "counters": [self.epoch, self.seconds, self.timed_epochs],
+            "counters": [self.epoch, self.seconds, self.validation_seconds, self.timed_epochs],
             "selection": self.selection.state_dict(),
             "generators": generator_states(self.home),
         }
@@ -155,7 +158,7 @@ class Stage(pl.LightningModule):
         return state
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self.epoch, self.seconds, self.timed_epochs = state["counters"]
+        self.epoch, self.seconds, self.validation_seconds, self.timed_epochs = state["counters"]
         self.selection.load_state_dict(state["selection"])
         restore_generators(self.home, state["generators"])
         if "weights" in state:

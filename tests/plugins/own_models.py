@@ -46,5 +46,5 @@ class Staged(Plain):
         self.generator = nn.Linear(2, inputs)
 
     def learn(self, objective, fit):
-        fit("game", Game(self, objective.graph.x), epochs=15)
+        fit("game", Game(self, objective.seen.graph.x), epochs=15)
         fit("classify", objective)

@@ -112,8 +112,6 @@ def test_an_edited_record_runs_no_code_and_mixes_no_data(interrupted, group, key
         graphbench.resume(folder, quiet=True)
 
 
-def test_other_data_is_refused(interrupted):
-    folder = interrupted("", 3, dataset=dataset(SMALL))
-    with pytest.raises(GraphbenchError, match="data has changed"):
-        graphbench.resume(folder, dataset=dataset(f"{SMALL} dataset.seed=1"), quiet=True)
-    assert graphbench.resume(folder, dataset=dataset(SMALL), quiet=True).status == "finished"
+def test_a_graph_from_python_is_kept_with_the_run(interrupted, run):
+    folder = interrupted("train.epochs=9", 3, dataset=dataset(SMALL))
+    assert_same_run(graphbench.resume(folder, quiet=True), run("train.epochs=9", dataset=dataset(SMALL)))

@@ -7,7 +7,7 @@ from support import PLUGINS, SMALL, curve, dataset, same_weights, weights
 
 from graphbench.catalogue import Catalogue
 from graphbench.errors import GraphbenchError
-from graphbench.tasks.node_classification import NodeClassification
+from graphbench.tasks.nodes import NodeClassification
 
 
 def test_early_stopping_restores_the_best_weights(run):

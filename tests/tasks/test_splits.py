@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,9 +7,9 @@ from hypothesis import strategies as st
 from support import SMALL
 
 from graphbench.config.settings import SplitSettings
-from graphbench.data.dataset import Labels
+from graphbench.data.dataset import Labels, Rows
 from graphbench.errors import GraphbenchError
-from graphbench.tasks.splits import make_split, shares
+from graphbench.tasks.splits import Examples, make_split, shares
 
 PARTS = ("train", "val", "test")
 
@@ -18,6 +20,11 @@ def settings(**values):
     )
 
 
+def split_of(labels, split, fold, folds, rows=None, **more):
+    setup = SimpleNamespace(split=split, fold=fold, folds=folds, public=False)
+    return make_split(Examples(labels, rows or Rows(), (0.6, 0.2, 0.2), **more), setup)
+
+
 def labels_of(sizes):
     return Labels.numbered(np.repeat(np.arange(-1, len(sizes)), [5, *sizes]))
 
@@ -25,7 +32,7 @@ def labels_of(sizes):
 @given(st.lists(st.integers(1, 200), min_size=1, max_size=6), st.integers(0, 99))
 def test_a_random_split_is_a_stratified_partition_of_the_labelled_rows(sizes, seed):
     labels = labels_of([30, *sizes])
-    split = make_split(labels, None, settings(seed=seed), 0, 1)
+    split = split_of(labels, settings(seed=seed), 0, 1)
     assert sorted(np.concatenate([split.rows(part) for part in PARTS])) == list(np.flatnonzero(labels.known))
     for part, share in zip(PARTS, (0.6, 0.2, 0.2), strict=True):
         counts = np.bincount(labels.values[split.rows(part)], minlength=len(sizes) + 1)
@@ -37,7 +44,7 @@ def test_a_random_split_is_a_stratified_partition_of_the_labelled_rows(sizes, se
 @given(st.integers(2, 10))
 def test_each_labelled_row_is_tested_in_exactly_one_fold(folds):
     labels = labels_of([40, 25, 13])
-    tested = [make_split(labels, None, settings(), fold, folds).rows("test") for fold in range(folds)]
+    tested = [split_of(labels, settings(), fold, folds).rows("test") for fold in range(folds)]
     assert sorted(np.concatenate(tested)) == list(np.flatnonzero(labels.known))
     assert np.ptp([np.bincount(labels.values[rows]) for rows in tested], axis=0).max() <= 1
 
@@ -51,12 +58,12 @@ def test_each_labelled_row_is_tested_in_exactly_one_fold(folds):
     ],
 )
 def test_unset_shares_take_the_rest(given, wanted):
-    assert shares(settings(**given)) == pytest.approx(wanted)
+    assert shares(settings(**given), (0.6, 0.2, 0.2)) == pytest.approx(wanted)
 
 
 def test_per_class():
     labels = labels_of([40, 25, 13])
-    split = make_split(labels, None, settings(per_class=4), 0, 1)
+    split = split_of(labels, settings(per_class=4), 0, 1)
     assert np.bincount(labels.values[split.rows("train")]).tolist() == [4, 4, 4]
     assert (len(split.rows("val")), len(split.rows("test"))) == (33, 33)
 
@@ -82,3 +89,35 @@ def test_folds_go_through_the_public_splits(run, mirror):
     splits = run("dataset=texas folds=3 train.epochs=1")["splits"]
     assert len({split["hash"] for split in splits}) == 3
     assert run("dataset=texas split.index=2 train.epochs=1")["splits"] == splits[2:]
+
+
+@given(st.integers(0, 99), st.integers(4, 40), st.sampled_from([1, 3]), st.booleans())
+def test_a_group_is_never_parted(seed, count, folds, scaffolds):
+    labels = labels_of([50, 45])
+    groups = np.r_[np.zeros(5, int), np.arange(count), np.random.default_rng(seed).geometric(0.3, 95 - count) % count]
+    splits = [
+        split_of(labels, settings(seed=seed), at, folds, Rows(groups=groups), scaffolds=scaffolds)
+        for at in range(folds)
+    ]
+    for split in splits:
+        assert split.kind == ("scaffold" if scaffolds else "group")
+        assert sum(len(set(groups[split.rows(part)])) for part in PARTS) == count
+    if folds > 1:
+        assert sorted(np.concatenate([split.rows("test") for split in splits])) == list(range(5, 100))
+    elif scaffolds:
+        sizes = np.bincount(groups[5:])[groups]
+        assert sizes[splits[0].rows("train")].min() >= sizes[splits[0].rows("test")].max()
+
+
+@given(st.integers(0, 99), st.integers(3, 50))
+def test_a_split_by_time_is_strictly_in_order(seed, distinct):
+    times = np.r_[np.zeros(5), np.random.default_rng(seed).permutation(95) % distinct]
+    split = split_of(labels_of([50, 45]), settings(), 0, 1, Rows(times=times))
+    train, val, test = (times[split.rows(part)] for part in PARTS)
+    assert train.max() < val.min() and val.max() < test.min()
+
+
+def test_a_given_split_without_validation_lends_some_of_its_training_part():
+    codes = np.where(np.arange(100) % 2, 1, 3).astype(np.int8)
+    split = split_of(labels_of([50, 45]), settings(), 0, 1, Rows(splits=codes[None]))
+    assert set(codes[split.rows("val")]) == {1} and len(split.rows("test")) == 47

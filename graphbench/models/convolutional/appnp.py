@@ -28,3 +28,7 @@ class APPNP(MLP):
             h = block.targets(h)
             z = torch.lerp(ops.dropout(block.normalized, self.edge_dropout, self.training) @ z, h, self.alpha)
         return z
+
+    def embed(self, graph: Graph) -> Tensor:
+        """The output: the hidden layers know nothing of the graph."""
+        return self(graph)
