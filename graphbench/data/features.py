@@ -1,107 +1,112 @@
-"""Turning raw features into a model's inputs, by statistics of the training rows alone."""
+"""Turning raw features and a table's columns into a model's inputs, by statistics of the training rows alone."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 import torch
 
-from graphbench.data.dataset import Matrix, Rows
+from graphbench.data.dataset import Column, Matrix, Rows
+from graphbench.data.encoders import ENCODERS, Category, Encoder, Number, Text
+from graphbench.data.scaling import ROWS_AT_ONCE, Scaler
 from graphbench.errors import DataError
 from graphbench.ops import Features, Sparse
 from graphbench.ops.features import SPARSE_BELOW
+from graphbench.process import check_memory
 
-_ROWS_AT_ONCE = 1 << 14  # dense features are scaled in double precision, a slice at a time
+MOST_TERMS = 20_000  # categories and words of all columns together, shared equally
 
 
 @dataclass(frozen=True)
 class Featuriser:
-    """x -> (x - centre) / spread; or, for `scale="row"`, each row divided by the sum of its magnitudes.
+    """The ready-made features and the number columns, scaled; then marks for gaps, categories and words."""
 
-    Under `scale="auto"` a column that is filled in most training rows is standardised. Any other is divided by the
-    root mean square of its non-zeros, which keeps it sparse and leaves 0/1 columns as they are. Either way the
-    result does not depend on the column's unit.
-    """
-
-    scale: str
-    centre: np.ndarray
-    spread: np.ndarray
+    ready: int  # the width of `Rows.features`
+    encoders: list[Encoder]
+    scaler: Scaler
 
     @classmethod
     def fit(cls, data: Rows, rows: np.ndarray, scale: str) -> "Featuriser":
-        raw = _raw(data)
-        if scale != "auto":
-            return cls(scale, np.zeros(raw.shape[1]), np.ones(raw.shape[1]))
-        filled, mean, deviation = _column_statistics(raw[rows])
-        mostly = filled > len(rows) / 2
-        size = np.hypot(mean, deviation) * np.sqrt(len(rows) / np.maximum(filled, 1))
-        spread = np.where(mostly & (deviation > 1e-12 * size), deviation, size)
-        seen = spread > 0
-        spread[~seen] = np.median(size[seen]) if seen.any() else 1
-        return cls(scale, np.where(mostly, mean, 0), spread)
+        most = MOST_TERMS // max(sum(column.kind != "number" for column in data.columns), 1)
+        encoders: list[Encoder] = [
+            Number.fit(column, rows, scale == "auto")
+            if column.kind == "number"
+            else (Text if column.kind == "text" else Category).fit(column, rows, most)
+            for column in data.columns
+        ]
+        raw = _numbers(data, list(zip(encoders, data.columns, strict=True)))
+        scaler = Scaler.fit(raw, rows, scale if raw.shape[1] else "none")
+        return cls(0 if data.features is None else data.features.shape[1], encoders, scaler)
 
     @classmethod
     def from_schema(cls, schema: dict[str, Any]) -> "Featuriser":
-        return cls(schema["scale"], np.array(schema["centre"]), np.array(schema["spread"]))
+        scaler = Scaler(schema["scale"], np.array(schema["centre"]), np.array(schema["spread"]))
+        return cls(schema["ready"], [ENCODERS[column["kind"]](**column) for column in schema["columns"]], scaler)
 
     @property
     def width(self) -> int:
-        return len(self.centre)
+        return len(self.scaler.centre) + sum(encoder.width for encoder in self.encoders)
 
     def schema(self) -> dict[str, Any]:
-        return {"scale": self.scale, "centre": self.centre.tolist(), "spread": self.spread.tolist()}
+        scaler = self.scaler
+        scaling = {"scale": scaler.scale, "centre": scaler.centre.tolist(), "spread": scaler.spread.tolist()}
+        return scaling | {"ready": self.ready, "columns": [asdict(encoder) for encoder in self.encoders]}
 
     def __call__(self, data: Rows, sparse: bool) -> Features:
         """[N, F] in single precision: `Sparse` if that is allowed and few values are non-zero."""
-        raw = _raw(data)
-        rows, columns = raw.shape
-        stored = raw.nnz if sp.issparse(raw) else np.count_nonzero(raw)
+        pairs = self._match(data)
+        raw = _numbers(data, pairs)
+        rows, scaled = raw.shape
+        blocks = [encoder(column).astype(np.float32) for encoder, column in pairs if encoder.width]
+        stored = (raw.nnz if sp.issparse(raw) else np.count_nonzero(raw)) + sum(block.nnz for block in blocks)
         with np.errstate(over="ignore"):
-            if sparse and stored + rows * np.count_nonzero(self.centre) < SPARSE_BELOW * rows * columns:
-                scaled = self._sparse(sp.csr_array(raw, dtype=np.float64)).astype(np.float32)
-                values, features = scaled.data, Sparse.from_scipy(scaled)
+            if sparse and stored + rows * np.count_nonzero(self.scaler.centre) < SPARSE_BELOW * rows * self.width:
+                x = self.scaler.sparse(sp.csr_array(raw, dtype=np.float64)).astype(np.float32)
+                x = sp.hstack([x, *blocks], format="csr") if blocks else x
+                values, features = x.data, Sparse.from_scipy(x)
             else:
-                values = np.empty(raw.shape, np.float32)
-                for start in range(0, rows, _ROWS_AT_ONCE):
-                    values[start : start + _ROWS_AT_ONCE] = self._dense(raw[start : start + _ROWS_AT_ONCE])
+                check_memory(4 * rows * self.width, "A dense feature matrix", "Use fewer feature columns.")
+                values = np.empty((rows, self.width), np.float32)
+                terms = sp.hstack(blocks, format="csr") if blocks else None
+                for start in range(0, rows, ROWS_AT_ONCE):
+                    part = slice(start, start + ROWS_AT_ONCE)
+                    values[part, :scaled] = self.scaler.dense(raw[part])
+                    if terms is not None:
+                        values[part, scaled:] = terms[part].toarray()
                 features = torch.from_numpy(values)
         if not np.isfinite(values).all():
             raise DataError("Some features are too large for single precision. Use features.scale=auto, or clip them.")
         return features
 
-    def _dense(self, raw: Matrix) -> np.ndarray:
-        x = (raw.toarray() if sp.issparse(raw) else raw).astype(np.float64)
-        x -= self.centre
-        x /= _row_sums(x)[:, None] if self.scale == "row" else self.spread
-        return x
-
-    def _sparse(self, x: sp.csr_array) -> sp.csr_array:
-        if self.scale == "row":
-            return sp.diags_array(1 / _row_sums(x)) @ x
-        if self.centre.any():
-            x = x - sp.csr_array(np.ones((x.shape[0], 1))) @ sp.csr_array(self.centre[None])
-        return sp.csr_array((x.data / self.spread[x.indices], x.indices, x.indptr), shape=x.shape)
-
-
-def _raw(data: Rows) -> Matrix:
-    assert data.features is not None
-    return data.features
+    def _match(self, data: Rows) -> list[tuple[Encoder, Column]]:
+        """Each encoder with its column, found by name."""
+        ready = 0 if data.features is None else data.features.shape[1]
+        if ready != self.ready:
+            raise DataError(f"The data has {ready} features, but the model was trained on {self.ready}. Give the same.")
+        columns = {column.name: column for column in data.columns}
+        for encoder in self.encoders:
+            if encoder.name not in columns:
+                raise DataError(f"The data has no column {encoder.name!r}, which the model was trained on. Add it.")
+            if (kind := columns[encoder.name].kind) != encoder.kind:
+                raise DataError(
+                    f"Column {encoder.name!r} is a {kind} column, but the model was trained on a {encoder.kind} "
+                    "column. Correct its cells."
+                )
+        return [(encoder, columns[encoder.name]) for encoder in self.encoders]
 
 
-def _row_sums(x: Matrix) -> np.ndarray:
-    sums = abs(x).sum(axis=1)
-    return np.where(sums > 0, sums, 1)
-
-
-def _column_statistics(x: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each column's number of non-zeros, mean and standard deviation."""
-    rows, columns = x.shape
-    if isinstance(x, np.ndarray):
-        mean = x.mean(0, dtype=np.float64)
-        squares = sum(np.square(x[at : at + _ROWS_AT_ONCE] - mean).sum(0) for at in range(0, rows, _ROWS_AT_ONCE))
-        return np.count_nonzero(x, axis=0), mean, np.sqrt(squares / rows)
-    index, values = x.indices[x.data != 0], x.data[x.data != 0].astype(np.float64)
-    filled, mean = np.bincount(index, minlength=columns), np.bincount(index, values, columns) / rows
-    squares = np.bincount(index, np.square(values - mean[index]), columns) + (rows - filled) * np.square(mean)
-    return filled, mean, np.sqrt(squares / rows)
+def _numbers(data: Rows, pairs: list[tuple[Encoder, Column]]) -> Matrix:
+    """The ready-made features and the number columns, side by side."""
+    numbers = [(encoder, column) for encoder, column in pairs if isinstance(encoder, Number)]
+    if data.features is not None and not numbers:
+        return data.features
+    size = len(data.columns[0].values) if data.columns else len(data.ids or ())
+    own = np.empty((size, len(numbers)), order="F")
+    for at, (encoder, column) in enumerate(numbers):
+        own[:, at] = encoder.values(column)
+    if data.features is None:
+        return own
+    if sp.issparse(data.features):
+        return sp.hstack([data.features, sp.csr_array(own)], format="csr")
+    return np.hstack([data.features, own])

@@ -4,11 +4,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+import numpy as np
+
+from graphbench.data.tables.cells import among, texts
 from graphbench.data.tables.excel import read_excel
 from graphbench.data.tables.header import tidy, with_header
 from graphbench.data.tables.limits import PACKED, unpack
 from graphbench.data.tables.parquet import read_parquet
-from graphbench.data.tables.table import Decimal, Table
+from graphbench.data.tables.roles import Decimal
+from graphbench.data.tables.table import Table
 from graphbench.data.tables.text import read_text
 from graphbench.errors import DataError
 
@@ -43,3 +47,16 @@ def read_table(
     if not len(table):
         raise DataError(f"{path} has no rows{' below its header' if table.names else ''}. Export the table again.")
     return replace(table, decimal=decimal or table.decimal)
+
+
+def read_pair(
+    edges: Path, nodes: Path | None, names: Collection[str], header: bool | None, decimal: Decimal | None
+) -> tuple[Table, Table | None]:
+    """The edge table and the node table. Neo4j's APOC export holds both: the nodes' rows and columns come first."""
+    table = read_table(edges, names, header, decimal, sheet="edges")
+    if nodes in (None, edges) and table.names[0] == "_id" and "_start" in table.names:
+        at, is_node = table.names.index("_start"), among(texts(table, "_start"), [""])
+        edge_rows, node_rows = (table.take(np.flatnonzero(rows)) for rows in (~is_node, is_node))
+        edge_rows = replace(edge_rows, data=edge_rows.data.select(table.names[at:]))
+        return edge_rows, replace(node_rows, data=node_rows.data.select(table.names[:at])) if is_node.any() else None
+    return table, None if nodes is None else read_table(nodes, names, header, decimal, sheet="nodes")

@@ -6,6 +6,7 @@ from typing import Literal
 Name = str | int  # the command line turns a name such as 2020 into a number
 Names = Name | list[Name]
 LabelType = Literal["auto", "classes", "values"]
+Decimal = Literal["point", "comma"]
 DateOrder = Literal["dmy", "mdy"]
 
 

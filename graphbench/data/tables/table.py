@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 
-Decimal = Literal["point", "comma"]
+from graphbench.data.tables.roles import Decimal
 
 
 @dataclass(frozen=True, eq=False)

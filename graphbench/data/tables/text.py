@@ -15,7 +15,8 @@ import pyarrow.csv
 
 from graphbench.data.tables.limits import check_shape
 from graphbench.data.tables.names import USUAL, keys
-from graphbench.data.tables.table import Decimal, Table, count
+from graphbench.data.tables.roles import Decimal
+from graphbench.data.tables.table import Table, count
 from graphbench.errors import DataError
 
 COMMENT = r"[#%]([#%\s]|$)"  # unlike the id #tag
@@ -154,7 +155,7 @@ def _parse(content: bytes, separator: str, width: int, source: str) -> tuple[pa.
             # Arrow numbers the records only on one thread.
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=16 << 20),
             pyarrow.csv.ParseOptions(
-                separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=keep
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=keep
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
