@@ -1,4 +1,4 @@
-_target_: graphbench.data.sets.npz.csr_parts
+_target_: graphbench.data.sets.npz.load
 directed: false  # true passes messages only along each link's direction
 meta:
   about: 2,995 machine-learning papers in 7 topics, joined by citations

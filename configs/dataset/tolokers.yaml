@@ -1,4 +1,4 @@
-_target_: graphbench.data.sets.npz.plain_arrays
+_target_: graphbench.data.sets.npz.load
 meta:
   about: 11,758 crowd workers, banned or not, joined by shared tasks; 10 public splits
   credit: Platonov et al. 2023

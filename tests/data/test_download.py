@@ -1,5 +1,6 @@
 """Downloads, against a server that the test starts on loopback."""
 
+import gzip
 import hashlib
 import http.server
 import shutil
@@ -12,6 +13,7 @@ import pytest
 
 from graphbench.catalogue import Entry
 from graphbench.data.download import fetch, fill_mirror
+from graphbench.data.sets import tu
 from graphbench.errors import DataError
 
 BODY = b"graph" * 100_000
@@ -21,9 +23,10 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
         self.send_response(404 if "absent" in self.path else 200)
-        self.send_header("Content-Length", str(len(BODY)))
+        body = gzip.compress(BODY) if "packed" in self.path else BODY
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(BODY[:1000] if "cut" in self.path else BODY.upper() if "changed" in self.path else BODY)
+        self.wfile.write(BODY[:1000] if "cut" in self.path else BODY.upper() if "changed" in self.path else body)
 
     def log_message(self, *arguments):
         pass
@@ -110,3 +113,28 @@ def test_the_download_command_makes_a_mirror_that_a_run_can_use(cli, mirror, tmp
     monkeypatch.setenv("GRAPHBENCH_DATA_MIRROR", str(tmp_path / "copy"))
     monkeypatch.setenv("GRAPHBENCH_CACHE", str(tmp_path / "cache"))
     assert cli("dataset=texas train.epochs=2")[0] == 0
+
+
+def test_a_file_that_is_served_packed_is_kept_as_a_mirror_has_it(server, tmp_path):
+    entry = serve(server)
+    entry.meta["served_as"] = {"file": "plain.gz"}
+    with pytest.raises(DataError, match="cannot be unpacked"):
+        fetch(entry)
+    assert not files(tmp_path)
+    entry.meta["served_as"] = {"file": "packed.gz"}
+    fill_mirror(entry, tmp_path / "mirror")
+    server.shutdown()
+    assert (tmp_path / "mirror/toy/file").read_bytes() == BODY
+
+
+def test_a_damaged_download_without_a_checksum_names_the_file_to_delete(server):
+    entry = serve(server)
+    entry.meta["files"]["file"] = None
+    with pytest.raises(DataError, match=r"delete \S+toy.file, and run again"):
+        tu.load(fetch(entry), "file")
+    server.shutdown()
+
+
+def test_a_set_without_an_address_says_what_it_needs(cli):
+    code, _, error = cli("download qm9_subset --to copy")
+    assert code != 0 and "no address" in error and "molecules/qm9_subset.csv" in error

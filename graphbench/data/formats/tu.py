@@ -1,7 +1,5 @@
 """The TU format (Morris et al., 2020): many graphs, as text files named NAME_A.txt and so on, in a folder or a zip."""
 
-import zipfile
-import zlib
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -61,20 +59,18 @@ def _arrow(numbers: np.ndarray) -> Any:
 
 
 def _read_parts(path: Path) -> dict[str, Numbers]:
+    from graphbench.data.tables.limits import open_zip, unpack
+
     if path.is_dir():
         names = _members([file.name for file in path.iterdir()], path)
-        return {part: Numbers.parse((path / name).read_bytes(), str(path / name)) for part, name in names.items()}
-    try:
-        with zipfile.ZipFile(path) as archive:
-            names = _members(archive.namelist(), path)
-            return {
-                part: Numbers.parse(archive.read(name), f"{path} ({PurePosixPath(name).name})")
-                for part, name in names.items()
-            }
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise DataError(
-            f"{path} is cut short, damaged or no zip archive ({error}). Give a whole zip, or the folder of NAME_A.txt."
-        ) from error
+        return {part: Numbers.parse(unpack(path / name)[1], str(path / name)) for part, name in names.items()}
+    if path.suffix.lower() == ".txt":
+        raise DataError(f"{path} is one file of a TU data set. Give the folder that holds them all.")
+    with open_zip(path) as archive:
+        return {
+            part: Numbers.parse(archive.read(name), f"{path} ({PurePosixPath(name).name})")
+            for part, name in _members(archive.namelist(), path).items()
+        }
 
 
 def _members(names: list[str], path: Path) -> dict[str, str]:
