@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from graphbench.data.dataset import Column, Dataset, Labels, Rows
 from graphbench.data.tables import names, report
 from graphbench.data.tables.attributes import read_again, read_features
-from graphbench.data.tables.columns import lookup, read_groups, read_split, read_times
+from graphbench.data.tables.columns import lookup, read_groups, read_masks, read_split, read_times
 from graphbench.data.tables.graphs import graph_labels, graph_rows
 from graphbench.data.tables.ids import Numbering, number
 from graphbench.data.tables.labels import read_labels
@@ -14,13 +16,15 @@ from graphbench.data.tables.layout import Layout, lay_out
 from graphbench.data.tables.leaks import refuse_restated
 from graphbench.data.tables.links import describe_edges, read_weights, stated_direction
 from graphbench.data.tables.roles import Roles
-from graphbench.data.tables.table import Table
+from graphbench.data.tables.table import Table, listed
 from graphbench.errors import DataError
+
+_PARTS = {"split": "splits", "time": "times", "group": "groups"}  # each option's field of `Rows`
 
 
 def assemble(edges: Table, nodes: Table | None, roles: Roles, reading: dict[str, Any] | None = None) -> Dataset:
     """With the `reading` of a data set that was trained on, only what the model takes in is read, in the same way."""
-    edge, node = lay_out(edges, nodes, roles, training=not reading)
+    edge, node = lay_out(edges, nodes, roles, reading)
     notes: list[str] = []
     numbering = number(edge, node, notes)
     if node is not None and numbering.order is not None:
@@ -59,6 +63,7 @@ def _first(edge: Layout, node: Layout | None, numbering: Numbering, roles: Roles
 
     rows, notes = {"graph": Rows()}, []
     reading: dict[str, Any] = {"directed": directed, "weight": edge.one("weight"), "level": labels and labels.level}
+    reading["graphs"] = index is not None
     for layout in layouts:
         columns, reading[layout.level], left = read_features(layout, roles)
         if labels is not None and labels.level in (layout.level, "graph"):
@@ -70,15 +75,22 @@ def _first(edge: Layout, node: Layout | None, numbering: Numbering, roles: Roles
             rows["graph"] = graph_rows(rows["graph"], own, graph_of[layout.level], graphs)
         notes += report.columns(layout, reading[layout.level], left)
     _check_levels(layouts, rows, labels, roles)
+    if labels is None and node is not None and (unused := [node.roles[r][0] for r in _PARTS if r in node.roles]):
+        notes.append(f"Links are split by the edge table's columns, and not by the nodes' {listed(unused)}.")
     notes += report.labels(labels, roles) + report.direction(directed, roles)
     return _bare(numbering, rows, directed=directed, weights=weights, labels=labels, notes=notes, reading=reading)
 
 
 def _rows(layout: Layout, columns: list[Column], roles: Roles) -> Rows:
     split, time, group = (layout.one(role) for role in ("split", "time", "group"))
+    splits: np.ndarray | None
+    if len(layout.roles.get("split", ())) > 1:
+        splits = read_masks(layout.table, layout.roles["split"])
+    else:
+        splits = None if split is None else read_split(layout.table, split)
     return Rows(
         columns=columns,
-        splits=None if split is None else read_split(layout.table, split),
+        splits=splits,
         times=None if time is None else read_times(layout.table, time, roles.dates),
         groups=None if group is None else read_groups(layout.table, group),
     )
@@ -88,7 +100,7 @@ def _check_levels(layouts: list[Layout], rows: dict[str, Rows], labels: Labels |
     """A split, time or group that the user names must reach the labelled rows, or a random split would replace it."""
     if labels is None:
         return
-    for option, part in (("split", "splits"), ("time", "times"), ("group", "groups")):
+    for option, part in _PARTS.items():
         owner = next((layout for layout in layouts if option in layout.roles), None)
         meant = option == "split" or getattr(roles, option) is not None
         if owner is not None and meant and getattr(rows[labels.level], part) is None:
@@ -118,7 +130,6 @@ def _again(edge: Layout, node: Layout | None, numbering: Numbering, roles: Roles
         used = layout is node or reading.get("level") == "edge"
         kinds = reading.get(layout.level, {}) if used else {}
         rows[layout.level] = Rows(columns=read_again(layout.table, kinds, roles))
-        layout.roles = {role: found for role, found in layout.roles.items() if role in report.STRUCTURE}
         read = {lookup(layout.table, name) for name in kinds}
         notes += report.columns(layout, kinds, {"not used by the model": [n for n in layout.free() if n not in read]})
     directed = reading.get("directed", bool(roles.directed))

@@ -22,7 +22,7 @@ from graphbench.errors import DataError
 _ENOUGH = 10  # rows, below which numbers may count up by chance
 _UNIQUE = 0.9  # share of distinct cells from which short texts are names
 _CATEGORIES = 50  # so few distinct texts are categories, however long
-_NAMING = r"(?i:(^|[\W_])(id|index|idx|key|uuid|guid))$|[a-z]I[dD]$|^Unnamed: |^__index_level"
+_NAMING = r"(?i:(^|[\W_])(id|index|idx|key|uuid|guid|no|nr|number|code|row))$|[a-z]I[dD]$|^Unnamed: |^__index_level"
 _NAMES = r"name$|^(label|url|email|address)$"
 
 
@@ -73,7 +73,9 @@ def _unwanted(layout: Layout, name: str, roles: Roles) -> str:
     is_position = names.key(name) == "y" and lookup(layout.table, "x")
     if roles.label is None and names.keys(name) & set(names.LABEL) and not is_position:
         cells = texts(layout.table, name)
-        if len(pc.unique(cells)) == len(cells) and not matches(cells[:100], r"^[\d.,eE+-]*$").all():
+        if among(cells, [""]).all():
+            return "empty"
+        if len(pc.unique(cells)) == len(cells) and not matches(cells[:100], r"^[\d.,eE+-]*$").any():
             return "only names its rows"
         return f"looks like a label; to predict it, set dataset.label={name.strip(':')}"
     return ""
@@ -142,6 +144,10 @@ def _useless(layout: Layout, column: Column) -> str:
     filled = np.count_nonzero(values >= 0)
     if not filled:
         return "empty"
+    if graph := layout.one("graph_id"):
+        codes, graphs = encode(texts(layout.table, graph))
+        if len(graphs) == len(column.strings) >= _ENOUGH and np.array_equal(codes, values):
+            return "only names its graphs"
     if len(column.strings) >= max(_UNIQUE * filled, 2):
         is_prose = _words(column.strings.arrow()) >= 3 or (column.kind == "text" and _varies(column.strings.arrow()))
         if naming or re.search(_NAMES, names.key(column.name)) or not is_prose:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from graphbench.data.dataset import TEST, TRAIN, UNUSED, VAL
-from graphbench.data.tables.cells import NO_NUMBER, among, encode, mask, texts
+from graphbench.data.tables.cells import NO, NO_NUMBER, YES, among, encode, mask, texts
 from graphbench.data.tables.names import key, keys
 from graphbench.data.tables.roles import DateOrder, Name
 from graphbench.data.tables.table import Table, listed
@@ -33,7 +33,7 @@ def lookup(table: Table, name: Name) -> str | None:
 
 
 def find_column(table: Table, name: Name | None, option: str = "", usual: Iterable[str] = ()) -> str | None:
-    """The column that `dataset.<option>=name` means, which must exist. Without a name, the first `usual` one, if any."""
+    """The column that `dataset.<option>=name` means, which must exist; without a name, a `usual` one."""
     if name is None:
         return next(filter(None, (lookup(table, word) for word in usual)), None)
     column = lookup(table, name)
@@ -49,6 +49,7 @@ def no_column(tables: list[Table], name: Name, option: str) -> DataError:
         f"{' and '.join(table.source for table in tables)}: there is no column {str(name)!r}"
         f"{f' for dataset.{option}' if option else ''}. "
         + (hint if hint.startswith("Did") else f"The columns are {listed(names, 20)}.")
+        + ("" if all(table.headed for table in tables) else " If the first row is a header, set dataset.header=true.")
     )
 
 
@@ -72,6 +73,21 @@ def read_split(table: Table, column: str) -> np.ndarray:
     return parts[None]
 
 
+def read_masks(table: Table, columns: list[str]) -> np.ndarray:
+    """[1, M] codes from a yes-or-no column for each part: train, perhaps val, and test."""
+    codes = np.full(len(table), UNUSED, np.int8)
+    for column, code in zip(columns, (TRAIN, VAL, TEST) if len(columns) == 3 else (TRAIN, TEST), strict=True):
+        cells = texts(table, column)
+        inside = among(cells, (*YES, "1", "1.0"))
+        if (wrong := (inside & (codes != UNUSED)) | ~(inside | among(cells, (*NO, "0", "0.0", "")))).any():
+            raise DataError(
+                f"{table.where(int(wrong.argmax()))}: the columns {listed(columns)} must be true or false, and true "
+                "in at most one. Correct the row."
+            )
+        codes[inside] = code
+    return codes[None]
+
+
 def read_times(table: Table, column: str, order: DateOrder | None = None) -> np.ndarray:
     """[M] float64, with none missing."""
     values = seconds(table, column, order)
@@ -90,5 +106,6 @@ def refuse_blanks(table: Table, column: str, blank: np.ndarray, what: str) -> No
     if blank.any():
         raise DataError(
             f"{table.where(int(blank.argmax()))}: the {what} in column {column!r} is missing. "
-            "Fill it in, or remove the row."
+            "Fill it in, or remove the row"
+            + (f"; or set dataset.ignore=[{column}]." if what in ("time", "weight") else ".")
         )

@@ -27,22 +27,28 @@ def tidy(grid: Table) -> Table:
         filled |= cells
         if not cells.any():
             del columns[name]
-    grid = replace(
-        grid, data=pa.table(columns), lines=np.arange(1, len(grid) + 1) if grid.lines is None else grid.lines
-    )
-    if columns and grid.unit == "line":
-        first = grid.data.column(0)
-        marked = mask(pc.or_(pc.starts_with(first, "#"), pc.starts_with(first, "%")))
-        if marked.any():
-            top, plain = int(filled.argmax()), first.filter(filled & ~marked)[1:_TOP]
-            # #tag is an id, unless the other ids are numbers or it is a header.
-            among_numbers = len(plain) and matches(plain, f"^{_NUMBER}$").all()
-            comments = marked & ~matches(first, r"^.\d+$") if among_numbers else matches(first, f"^{COMMENT}")
-            comments[top] &= not _score(_row(grid, top), USUAL)
-            filled &= ~comments
-            if comments.any():
-                grid.notes.append(f"{grid.source}: skipped {count(comments.sum(), 'comment line')}.")
+    grid = replace(grid, data=pa.table(columns))
+    if columns and grid.unit == "line" and (comments := _comments(grid, filled)).any():
+        grid.notes.append(f"{grid.source}: skipped {count(comments.sum(), 'comment line')}.")
+        filled &= ~comments
     return grid if filled.all() else grid.take(np.flatnonzero(filled))
+
+
+def _comments(grid: Table, filled: np.ndarray) -> np.ndarray:
+    """Comments that happen to have the table's width. #tag is an id, unless it starts words in a table of numbers."""
+    first = grid.data.column(0)
+    marked = mask(pc.or_(pc.starts_with(first, "#"), pc.starts_with(first, "%")))
+    if not marked.any():
+        return marked
+    rows = np.flatnonzero(marked)
+    cells, others = grid.data.take(rows).columns, grid.data.take(np.flatnonzero(filled & ~marked)[1:_TOP]).columns
+    found = matches(cells[0], f"^{COMMENT}")
+    if len(cells) > 1 and len(others[0]) and all(matches(column, f"^{_NUMBER}$").all() for column in others[:2]):
+        found |= ~matches(cells[1], f"^([#%].*|{_NUMBER})$")
+    if rows[0] == filled.argmax() and _score(_row(grid, rows[0]), USUAL - {"graph"}):
+        found[0] = False  # the header
+    marked[rows] = found
+    return marked
 
 
 def with_header(grid: Table, names: Collection[str], header: bool | None, usually: bool) -> Table:
@@ -54,7 +60,8 @@ def with_header(grid: Table, names: Collection[str], header: bool | None, usuall
     start = _start(rows, known)
     commented = _commented(grid.comments, len(rows[0]), known)
     score = _score(rows[start], known)
-    if score > 1 or (score and header is None and not _recurs(grid, start, rows[start])):
+    named = [cell if keys(cell) & known else "" for cell in rows[start]]
+    if score > 1 or (score and not _recurs(grid, start, named)):
         headed = True
     elif commented or header is not None:
         headed = bool(header) and not commented
@@ -95,7 +102,8 @@ def _score(cells: list[str], known: set[str]) -> int:
 def _start(rows: list[list[str]], known: set[str]) -> int:
     """The first row that is mostly filled, or a fuller one with known names a little below it."""
     sizes = [sum(map(bool, row)) for row in rows]
-    start = next(at for at, size in enumerate(sizes) if size > max(sizes) / 2)
+    # pandas leaves the name of its index blank.
+    start = next(at for at, row in enumerate(rows) if sizes[at] > max(sizes) / 2 or (row[1:] and all(row[1:])))
     scores = [_score(row, known) for row in rows[: start + 10]]
     best = int(np.argmax(scores))
     numeric = any(re.fullmatch(_NUMBER, row[0]) for row in rows[:best])
@@ -110,8 +118,8 @@ def _start(rows: list[list[str]], known: set[str]) -> int:
 def _commented(comments: str, width: int, known: set[str]) -> list[str]:
     """SNAP's way: the names are in a comment."""
     for line in reversed(comments.splitlines()):
-        cells = [cell for cell in re.split(r"\s*[,;\t]\s*" if re.search("[,;\t]", line) else " ", line.strip("#% \t"))]
-        cells = [cell for cell in cells if cell]
+        gap = r"\s*[,;\t]\s*" if re.search("[,;\t]", line.strip("#% \t")) else " "
+        cells = [cell for cell in re.split(gap, line.strip("#% \t")) if cell]
         if len(set(cells)) == len(cells) == width and _score(cells, known - {"graph"}) >= min(2, width - 1 or 1):
             return cells
     return []
@@ -119,10 +127,10 @@ def _commented(comments: str, width: int, known: set[str]) -> list[str]:
 
 def _recurs(grid: Table, start: int, first: list[str]) -> bool:
     """Whether a cell of the row comes again below it: in its column, or at an edge's other end."""
-    for at, column in enumerate(grid.data.columns[:10]):
+    for at, column in enumerate(grid.data.columns):
         cells = [cell for cell in (first[:2] if at < 2 else [first[at]]) if cell]
         if cells and pc.any(pc.is_in(column[start + 1 :], pa.array(cells))).as_py():
-            return not all(keys(cell) & USUAL for cell in first[:1]) or len(first) < 3
+            return True
     return False
 
 

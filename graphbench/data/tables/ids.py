@@ -130,7 +130,10 @@ def _look_alikes(names: pa.Array, edge: Layout) -> list[str]:
     """Without a node table, nothing else would show that one node is spelled in two ways."""
     if len(names) > _MOST_COMPARED or not len(names):
         return []
-    plain = pc.replace_substring_regex(pc.utf8_lower(pc.utf8_normalize(names, "NFKC")), r"\.0*$", "")
+    plain = names if pc.all(pc.string_is_ascii(names)).as_py() else pc.utf8_normalize(names, "NFKC")
+    plain = pc.replace_substring_regex(pc.utf8_lower(plain), r"\.0*$", "")
+    if plain.equals(names):
+        return []
     codes, distinct = encode(pa.chunked_array([plain]))
     if len(distinct) == len(names):
         return []

@@ -1,20 +1,23 @@
 """Which column of the node and edge tables plays which role."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow.compute as pc
 
+from graphbench.data.dataset import TEST, TRAIN, VAL
 from graphbench.data.tables import names
 from graphbench.data.tables.cells import NO_NUMBER, among, matches, numbers, texts
 from graphbench.data.tables.columns import PARTS, find_column, lookup, no_column
-from graphbench.data.tables.roles import Name, Roles, as_list
+from graphbench.data.tables.roles import Roles, as_list
 from graphbench.data.tables.table import Table, listed
+from graphbench.data.tables.times import DATE
 from graphbench.errors import ConfigError, DataError
 
 _EPOCH = 1e8  # in a list without a header, a column of greater numbers holds Unix times
-_SHARED = {"time", "group", "split", "graph_id"}  # one column can play several of these
+_SHARED = ("graph_id", "time", "group", "split")  # one column can play several of these,
+_FEATURES = ("features", "categories", "text")  # or of these
 
 
 @dataclass
@@ -35,7 +38,9 @@ class Layout:
     def give(self, role: str, column: str) -> None:
         for other, columns in self.roles.items():
             pair = {role, other}
-            allowed = pair <= _SHARED or pair <= _FEATURES or pair in ({"group", end} for end in ("source", "target"))
+            allowed = any(
+                pair <= set(roles) for roles in (_SHARED, _FEATURES, ("group", "source"), ("group", "target"))
+            )
             if column in columns and other != role and not allowed:
                 raise ConfigError(
                     f"{self.table.source}: column {column!r} cannot be both dataset.{other} and dataset.{role}. "
@@ -54,14 +59,16 @@ class Layout:
             self.give(role, name)
 
 
-_FEATURES = {"features", "categories", "text"}
+def lay_out(
+    edges: Table, nodes: Table | None, roles: Roles, reading: dict[str, Any] | None
+) -> tuple[Layout, Layout | None]:
+    """Names that the user gives come first, and the usual names fill in the rest.
 
-
-def lay_out(edges: Table, nodes: Table | None, roles: Roles, training: bool) -> tuple[Layout, Layout | None]:
-    """Names that the user gives come first; the usual names fill in the rest."""
+    With a `reading`, only the columns that make the graph are sought.
+    """
     edge, node = Layout(edges, "edge"), None if nodes is None else Layout(nodes, "node")
     both = [edge] if node is None else [node, edge]
-    for option in ("source", "target", "weight"):
+    for option in ("source", "target") if reading else ("source", "target", "weight"):
         if (name := getattr(roles, option)) is not None:
             edge.give(option, str(find_column(edges, name, option)))
     if roles.id is not None:
@@ -71,19 +78,32 @@ def lay_out(edges: Table, nodes: Table | None, roles: Roles, training: bool) -> 
     _find_ends(edge, roles)
     if node is not None:
         _find_id(node, edge, roles)
-    _place_labels(both, roles, training)
-    for option in ("graph_id", "time", "group", "split", "ignore", "features", "categories", "text"):
+    if not reading:
+        _place_labels(both, roles)
+    for option in ["graph_id"] if reading else [*_SHARED, "ignore", *_FEATURES]:
         for name in as_list(getattr(roles, option)):
-            found = [(layout, column) for layout in both for column in _matching(layout.table, name)]
-            if not found and (training or option == "graph_id"):
-                raise no_column([layout.table for layout in both], name, option)
-            # A name such as "id" or "weight" may be in both tables, and have a role in only one.
-            free = [(layout, column) for layout, column in found if column in layout.free()]
-            for layout, column in free if free and option not in _SHARED else found:
-                layout.give(option, column)
+            _place(both, option, name)
     for layout in both:
-        _guess(layout, roles, training)
+        if roles.graph_id is None and (not reading or reading.get("graphs")):
+            layout.guess("graph_id", names.GRAPH_ID)
+        if not reading:
+            _guess(layout, roles)
     return edge, node
+
+
+def _place(both: list[Layout], option: str, name: str) -> None:
+    """A name may be in both tables, and yet be meant for one: "id", "target" or "weight", say."""
+    found = [(layout, column) for layout in both for column in _matching(layout.table, name)]
+    if not found:
+        raise no_column([layout.table for layout in both], name, option)
+    free = [(layout, column) for layout, column in found if column in layout.free()]
+    if option in _FEATURES and names.key(name) in names.USUAL:
+        free = [pair for pair in free if pair[0] is free[0][0]]
+    # A column with a role is no feature in any case, so there is no harm in ignoring an id or a label.
+    if option == "ignore" and not free and any(c in t.roles.get(r, ()) for t, c in found for r in ("id", "label")):
+        return
+    for layout, column in free if free and option not in _SHARED else found:
+        layout.give(option, column)
 
 
 def _matching(table: Table, name: str) -> list[str]:
@@ -139,8 +159,8 @@ def _find_id(node: Layout, edge: Layout, roles: Roles) -> None:
     )
 
 
-def _place_labels(both: list[Layout], roles: Roles, training: bool) -> None:
-    wanted: list[Name] = list(as_list(roles.label))
+def _place_labels(both: list[Layout], roles: Roles) -> None:
+    wanted = as_list(roles.label)
     if not wanted:
         for option in {"label_type", "missing"} & set(roles.given()):
             raise ConfigError(f"dataset.{option} has no effect without dataset.label. Name the label, or leave it out.")
@@ -151,32 +171,43 @@ def _place_labels(both: list[Layout], roles: Roles, training: bool) -> None:
             for column in found:
                 layout.give("label", str(column))
             return
-    if training:
-        for name in wanted:
-            if not any(lookup(layout.table, name) for layout in both):
-                raise no_column([layout.table for layout in both], name, "label")
-        raise ConfigError("dataset.label names columns of both the node and the edge table. Take them from one.")
+    for name in wanted:
+        if not any(lookup(layout.table, name) for layout in both):
+            raise no_column([layout.table for layout in both], name, "label")
+    raise ConfigError("dataset.label names columns of both the node and the edge table. Take them from one.")
 
 
-def _guess(layout: Layout, roles: Roles, training: bool) -> None:
+def _guess(layout: Layout, roles: Roles) -> None:
     table = layout.table
-    if roles.graph_id is None:
-        layout.guess("graph_id", names.GRAPH_ID)
-    if not training:
-        return
     if layout.level == "edge":
         layout.guess("weight", names.WEIGHT)
         _guess_direction(layout)
         if not table.headed:
             _guess_by_place(layout)
     if roles.time is None and (name := layout.usual(names.TIME)):
-        cells = table.data[name]
-        if layout.level == "edge" or not (cells.null_count or among(texts(table, name), NO_NUMBER).any()):
+        cells = texts(table, name)
+        # A node's date that is often unknown is a feature, and so is a time such as "morning".
+        is_time = matches(cells[:1000], rf"{DATE}|^[\d.,e+-]+$").any()
+        if is_time and (layout.level == "edge" or not among(cells, NO_NUMBER).any()):
             layout.give("time", name)
-    if roles.split is None and (name := layout.usual(names.SPLIT)):
-        cells = pc.unique(texts(table, name))
-        if among(cells, [word for code, words in PARTS.items() if code for word in words]).any():
-            layout.give("split", name)
+    if roles.split is None:
+        _guess_split(layout)
+
+
+def _guess_split(layout: Layout) -> None:
+    words = [word for code, part in PARTS.items() if code for word in part]
+    for word in names.SPLIT:
+        if name := layout.usual((word,)):
+            cells = pc.unique(texts(layout.table, name))
+            if among(cells, words).any() or (word == "split" and not among(cells, [""]).all()):
+                layout.give("split", name)
+                return
+    masks = [
+        layout.usual(tuple(name for word in PARTS[code] for name in (f"{word}mask", f"is{word}")))
+        for code in (TRAIN, VAL, TEST)
+    ]
+    if masks[0] and masks[2]:
+        layout.roles["split"] = [name for name in masks if name]
 
 
 def _guess_direction(edge: Layout) -> None:

@@ -54,7 +54,7 @@ def describe_edges(edges: np.ndarray, nodes: int, weights: np.ndarray | None, di
     if repeats:
         how = "" if weights is None else ", adding their weights"
         notes.append(f"Merged {count(repeats, 'repeated edge')}{how}.")
-    if not directed and (both := _repeats(np.stack([edges.min(0), edges.max(0)]), nodes) - repeats):
+    if not directed and (both := _repeats(np.stack([np.minimum(*edges), np.maximum(*edges)]), nodes) - repeats):
         how = "" if weights is None else ", keeping the greater weight"
         notes.append(
             f"Merged {count(both, 'edge')} listed both ways{how}. To keep them apart, set dataset.directed=true."

@@ -48,6 +48,6 @@ def key(name: str) -> str:
 
 
 def keys(name: str) -> set[str]:
-    """`personId:ID` answers both to personId and to :ID."""
-    kind = neo4j_type(name)
-    return {key(name), f":{kind}"} if kind in ("id", "start_id", "end_id", "label") else {key(name)}
+    """`personId:ID` answers both to personId and to :ID, and `:LABEL` to label too."""
+    kind, own = neo4j_type(name), {key(name), key(name).removeprefix(":")}
+    return own | {f":{kind}"} if kind in ("id", "start_id", "end_id", "label") else own

@@ -5,8 +5,7 @@ from graphbench.data.tables.layout import Layout
 from graphbench.data.tables.roles import Roles
 from graphbench.data.tables.table import count, listed
 
-STRUCTURE = ("id", "source", "target", "weight", "graph_id")
-_ROLES = (*STRUCTURE, "direction", "label", "split", "time", "group")
+_ROLES = ("id", "source", "target", "weight", "graph_id", "direction", "label", "split", "time", "group")
 
 
 def columns(layout: Layout, kinds: dict[str, str], left: dict[str, list[str]]) -> list[str]:

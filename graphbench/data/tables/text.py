@@ -23,12 +23,13 @@ COMMENT = r"[#%]([#%\s]|$)"  # unlike the id #tag
 
 _SAMPLE_BYTES, _SAMPLE_ROWS = 1 << 20, 100
 _MOST_TITLES = 20
+_MOST_ODD = 100_000  # lines of another width, each of which costs a call to Python
 _LEAD = re.compile(rb"(?:[ \t]*(?:[#%](?:[#% \t][^\n]*)?)?\n|sep=.\n)*+")
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
 
 def read_text(content: bytes, source: str, suffix: str) -> Table:
-    """Every line that has the table's width, the header's too. Lines of another width are titles, comments or errors."""
+    """Every line of the table's width, the header too. Lines of another width are titles, comments or errors."""
     content = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     _check_text(content, source)
     if not content.endswith(b"\n"):
@@ -42,32 +43,21 @@ def read_text(content: bytes, source: str, suffix: str) -> Table:
     check_shape(source, content.count(b"\n"), width)
     if separator == " ":
         content = _single_spaces(content)
-    elif f'{separator} "' in sample[0] or (f"{separator} " in sample[0] and separator != "\t"):
+    elif f"{separator} " in sample[0]:  # Arrow knows a quote only at a cell's very start
         content = content.replace(f'{separator} "'.encode(), f'{separator}"'.encode())
-    data, odd = _parse(content, separator, width, source)
+    data, odd = _parse(content, separator, width, source, above)
     lines, odd_lines = _lines(content, data, odd, separator, source, above)
 
     pieces, numbers, skipped, comments = [data], [lines], 0, lead.decode()
     filled = pc.index(pc.greater(pc.binary_length(data.column(width - 1)), 0), True).as_py()
     first = lines[max(filled, 0)] if len(lines) else 0
     for text, line in zip(odd.values(), odd_lines, strict=True):
-        cells = _split([text], separator)[0] if text.strip() else []
         if text.lstrip()[:1] in ("#", "%"):
             skipped += 1
             comments += f"{text}\n" if line < first else ""
-        elif any(cell.strip() for cell in cells):
-            title = line < first and line - above <= _MOST_TITLES and not re.fullmatch(r"[\d\W]+", text)
-            if not title and (len(cells) < width or any(cell.strip() for cell in cells[width:])):
-                raise DataError(
-                    f"{source}, line {line}: {text[:60]!r} has {count(len(cells), 'cell')}, but other lines have "
-                    f"{width}, separated by {_SEPARATORS.get(separator, 'nothing')}. Add the missing cells, or put "
-                    "quotes round a cell that holds the separator."
-                )
-            # A title becomes a row with one cell, as in a spreadsheet; a header may lack the rows' last separator.
-            cells = cells[:width] if len(cells) >= width or _has_names(cells) else [text]
-            if title and len(cells) == width and not _has_names(cells):
-                cells = [text]
-            cells += [""] * (width - len(cells))
+        elif text.strip(f'{separator} \t"'):
+            on_top = line < first and line - above <= _MOST_TITLES
+            cells = _fitted(text, separator, width, on_top, f"{source}, line {line}")
             pieces.append(pa.table([[cell] for cell in cells], schema=data.schema))
             numbers.append(np.array([line]))
     if len(pieces) > 1:
@@ -80,6 +70,22 @@ def read_text(content: bytes, source: str, suffix: str) -> Table:
     return Table(data, source, notes, lines, "line", decimal=decimal, comments=comments)
 
 
+def _fitted(text: str, separator: str, width: int, on_top: bool, where: str) -> list[str]:
+    """The cells of a line of another width. A title becomes one cell, as in a spreadsheet."""
+    cells = _split([text], separator)[0]
+    if on_top and not re.fullmatch(r"[\d\W]+", text):
+        # A header may lack the separator at the end of the rows, or have one that they lack.
+        is_header = len(cells) > 1 and abs(len(cells) - width) == 1 and _has_names(cells) and separator != " "
+        cells = cells if is_header and not any(cells[width:]) else [text]
+    elif len(cells) < width or any(cell.strip() for cell in cells[width:]):
+        raise DataError(
+            f"{where}: {text[:60]!r} has {count(len(cells), 'cell')}, but other lines have {width}, separated by "
+            f"{_SEPARATORS.get(separator, 'nothing')}. Add the missing cells, or put quotes round a cell that holds "
+            "the separator."
+        )
+    return (cells + [""] * width)[:width]
+
+
 def _check_text(content: bytes, source: str) -> None:
     at = content.find(b"\0")
     if not content.isascii():
@@ -89,7 +95,10 @@ def _check_text(content: bytes, source: str) -> None:
             at = error.start
     if at >= 0:
         line = content.count(b"\n", 0, at) + 1
-        raise DataError(f"{source}, line {line}: this is not UTF-8 text. Save the file as UTF-8 (in Excel, CSV UTF-8).")
+        raise DataError(
+            f"{source}, line {line}: the byte {content[at]:#04x} does not belong in UTF-8 text. "
+            "Save the file as UTF-8 (in Excel, as CSV UTF-8)."
+        )
 
 
 def _sample(content: bytes) -> list[str]:
@@ -123,9 +132,9 @@ def _layout(sample: list[str], suffix: str) -> tuple[str, int]:
         if headed and width == 1:
             width = len(header)
         elif headed and len(header) != width:
-            # Rows may end in a separator that the header lacks; if they hold more, the error names the first.
-            spare = all(not cell.strip() for row in rows for cell in row[len(header) :])
-            width = width if spare and width > len(header) else len(header)
+            # The header or the rows may end in a spare separator; if they differ by more, an error names the row.
+            spare = all(not cell.strip() for row in rows for cell in row[min(width, len(header)) :])
+            width = width if spare and (width > len(header) or not header[-1].strip()) else len(header)
         if width > 1 and (score := (headed, times / len(rows))) > best:
             best, layout = score, (separator, width)
     return layout
@@ -140,13 +149,13 @@ def _single_spaces(content: bytes) -> bytes:
     return content.replace(b" \n", b"\n").replace(b"\n ", b"\n").removeprefix(b" ")
 
 
-def _parse(content: bytes, separator: str, width: int, source: str) -> tuple[pa.Table, dict[int, str]]:
+def _parse(content: bytes, separator: str, width: int, source: str, above: int) -> tuple[pa.Table, dict[int, str]]:
     """The records of the right width, empty lines among them; and the others' text, by their number from 1."""
     odd: dict[int, str] = {}
 
     def keep(row: Any) -> str:
         odd[row.number] = row.text
-        return "skip"
+        return "skip" if len(odd) <= _MOST_ODD else "error"
 
     names = [str(at) for at in range(width)]
     try:
@@ -160,7 +169,13 @@ def _parse(content: bytes, separator: str, width: int, source: str) -> tuple[pa.
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
     except pa.ArrowInvalid as error:
-        _check_quotes(content, separator, source, 0)
+        if len(odd) > _MOST_ODD:
+            line, text = next((line + above, text) for line, text in odd.items() if line > _MOST_TITLES)
+            raise DataError(
+                f"{source}, line {line}: {text[:60]!r} is one of more than {_MOST_ODD:,} lines that do not have "
+                f"{count(width, 'cell')}. Remove the comments, and give every row the same cells."
+            ) from error
+        _check_quotes(content, separator, source, above)
         raise DataError(f"{source} has a row of more than 16 MiB ({error}). Check that it is a table.") from error
     return data, odd
 
@@ -170,9 +185,7 @@ def _lines(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The line on which each record of `data`, and of `odd`, starts."""
     records = data.num_rows + len(odd)
-    if records == content.count(b"\n") and b'"' not in content[content.rfind(b"\n", 0, -1) + 1 :]:
-        starts = np.arange(1, records + 1, dtype=np.uint32)
-    elif records == content.count(b"\n"):
+    if records == content.count(b"\n"):  # no cell spans lines, though the last one's quote may be open
         starts = np.arange(1, records + 1, dtype=np.uint32)
         _check_quotes(content[content.rfind(b"\n", 0, -1) + 1 :], separator, source, above + records - 1)
     else:
