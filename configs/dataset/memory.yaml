@@ -1,5 +1,5 @@
 _target_: graphbench.data.objects.missing
-label: null       # the attribute to predict, or a list of them; null takes y, or a usual name such as label
+label: null       # the attribute to predict, or a list of them; null takes a Data's y
 features: null    # the attributes that are features; null takes x, or for networkx all that have no other role
 ignore: null      # attributes to leave out
 weight: null      # the attribute that weighs the edges; null takes edge_weight, or for networkx weight

@@ -57,6 +57,11 @@ class Molecules:
     scaffolds: np.ndarray  # [G] numbers from 0; the molecules without a ring share one
     repeats: int  # molecules that equal an earlier one, however they were written
 
+    @property
+    def rare_atoms(self) -> int:
+        """How many are of an element outside the vocabulary."""
+        return len(self.atoms) - int(np.count_nonzero(self.atoms[:, : len(ATOM_FEATURES["element"])]))
+
 
 def parse(smiles: str | None) -> Any:
     text = (smiles or "").strip()
@@ -75,6 +80,9 @@ def parse(smiles: str | None) -> Any:
             raise BadSmiles(" ".join(problems[0].Message().split()) if problems else "its syntax is wrong")
     if molecule.GetNumAtoms() > MOST_ATOMS:
         raise BadSmiles(f"it has {molecule.GetNumAtoms():,} atoms, and the limit is {MOST_ATOMS:,}")
+    if ":" in text:  # the atom numbers of a reaction would set equal molecules apart
+        for atom in molecule.GetAtoms():
+            atom.SetAtomMapNum(0)
     if "@" in text or "/" in text or "\\" in text:
         with suppress(RuntimeError):  # a highly symmetric cage keeps the labels found so far
             rdCIPLabeler.AssignCIPLabels(molecule, maxRecursiveIterations=_CIP_STEPS)

@@ -46,6 +46,11 @@ def test_many_molecules_are_the_molecules_taken_singly(smiles):
         np.testing.assert_array_equal(together.bonds[:, np.isin(together.bonds[0], atoms)] - atoms[0], alone.bonds)
 
 
+def test_atom_numbers_do_not_matter_and_rare_elements_are_counted():
+    read = graphs("[CH3:2][c:1]1ccccc1", "Cc1ccccc1", "*C[U]")
+    assert (read.repeats, read.scaffolds.tolist(), read.rare_atoms) == (1, [0, 0, 1], 2)
+
+
 def test_stereoisomers_differ():
     assert not np.array_equal(graphs("C[C@H](N)C(=O)O").atoms, graphs("C[C@@H](N)C(=O)O").atoms)
     assert not np.array_equal(graphs("C/C=C/C").bond_features, graphs("C/C=C\\C").bond_features)

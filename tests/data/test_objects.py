@@ -92,11 +92,12 @@ def test_a_scipy_matrix():
         (Data(x=torch.eye(2)), "edge_index"),
         (path(y=torch.zeros(7)), "3 nodes but 7 rows of 'y'"),
         (path(train_mask=torch.ones(3, dtype=torch.bool)), "Give all three"),
+        (path(edge_label=torch.ones(4), edge_label_index=PATH), "link split"),
         ([path(), path(x=torch.ones(3, 5))], "5 columns in graph 1"),
         ([path(edge_index=PATH + 3), path()], "Graph 0, edge_index"),
         (nx.Graph([(1, "1")]), "written '1'"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_objects_are_explained(graph, message):
     with pytest.raises(DataError, match=message):

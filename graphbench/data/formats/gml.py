@@ -18,19 +18,15 @@ def read_gml(text: str, source: str) -> Listing:
         raise DataError(f"{source} has {len(graphs)} lists named 'graph'. A GML file needs one: graph [ node [ ... ] ]")
     graph, listing = graphs[0], Listing(source)
     directed = graph.get("directed") == ["1"]
-    nodes = [_record(node, ("id",), listing) for node in graph.get("node", [])]
-    edges = [_record(edge, ("source", "target"), listing) for edge in graph.get("edge", [])]
-    # GML's ids must be integers, so writers put a node's name in its label.
-    names = {node: values.get("label") for (node,), values, _ in nodes}
-    if not all(isinstance(name, str) for name in names.values()) or len(set(names.values())) < len(nodes):
-        names = {}
-    for (node,), values, line in nodes:
-        listing.add_node(values.pop("label") if names else node, values, line)
-    for ends, values, line in edges:
-        if names and (unknown := [end for end in ends if end not in names]):
-            raise DataError(f"{source}, line {line}: no node has the id {unknown[0]}. Add it or remove this edge.")
-        values.pop("key" if graph.get("multigraph") == ["1"] else "", None)
-        listing.add_edge(names.get(ends[0], ends[0]), names.get(ends[1], ends[1]), directed, values, line)
+    for node in graph.get("node", []):
+        (name,), values, line = _record(node, ("id",), listing)
+        listing.add_node(name, values, line)
+    for edge in graph.get("edge", []):
+        (first, second), values, line = _record(edge, ("source", "target"), listing)
+        if graph.get("multigraph") == ["1"]:
+            values.pop("key", None)
+        listing.add_edge(first, second, directed, values, line)
+    listing.named_by = "label"  # GML's ids must be integers, so writers put a node's name there
     return listing
 
 
@@ -44,7 +40,7 @@ def _record(item: Any, keys: tuple[str, ...], listing: Listing) -> tuple[list[st
             listing.skipped.add(name)
     if not all(isinstance(values.get(key), str) for key in keys):
         raise DataError(f"{listing.source}, line {line}: this needs one {' and one '.join(keys)}. Add what is missing.")
-    return [values.pop(key) for key in keys], values, line
+    return [str(values.pop(key)) for key in keys], values, line
 
 
 def _parse(text: str, source: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A whole graph in one file, whose extension names its format."""
 
 import io
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -61,16 +62,17 @@ def _one(option: str, names: list[str]) -> str | None:
 
 
 def _text(content: bytes, source: str) -> str:
-    try:
-        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise DataError(f"{source}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from error
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "surrogateescape").read()
+    if stray := re.search("[\0\udc80-\udcff]", text):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise DataError(f"{source}, line {line}: this is not UTF-8 text. Save the file as UTF-8.")
+    return text
 
 
 def _read_matrix_market(content: bytes, source: str, directed: bool | None) -> Dataset:
     from scipy.io import mminfo, mmread
 
+    content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # Network Repository's files start with one per cent sign, not two.
     content = b"%%" + content.removeprefix(b"\xef\xbb\xbf").lstrip(b"%").rstrip() + b"\n"
     try:

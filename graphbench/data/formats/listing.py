@@ -57,6 +57,7 @@ class Listing:
         self.nodes, self.edges = Records("id"), Records("source", "target")
         self.directions: list[bool] = []
         self.skipped: set[str] = set()  # what was not read, such as positions and colours
+        self.named_by: str | None = None  # an attribute that replaces the ids, if it tells all the nodes apart
 
     def add_node(self, name: str, values: dict[str, Any], line: int) -> None:
         self.nodes.add((name,), values, line)
@@ -79,8 +80,14 @@ class Listing:
             notes.append(f"{count(len(self.directions) - len(weights), 'edge')} without a weight got 1")
         if roles.id is not None and roles.id != "id":
             self._rename(str(roles.id))
+        elif roles.id is None and self.named_by and self.named_by not in roles.columns():
+            names = set(self.nodes.values.get(self.named_by, {}).values()) - {""}
+            if names and len(names) == len(self.nodes.lines):
+                self._rename(self.named_by)
+                notes.append(f"the nodes are called by their {self.named_by}; dataset.id=id keeps the file's numbers")
         nodes, edges = self.nodes.table(self.source, self.units[0]), self.edges.table(self.source, self.units[1])
         directed = any(self.directions) if roles.directed is None else roles.directed
+        directed = (reading or {}).get("directed", directed)
         if directed and not all(self.directions):
             notes.append(f"{count(self.directions.count(False), 'undirected edge')} became two arcs each")
             edges = _both_ways(edges, ~np.array(self.directions))
@@ -93,10 +100,18 @@ class Listing:
         if attribute not in self.nodes.values:
             hint = suggestion(attribute, self.nodes.values)
             raise DataError(f"{self.source}: the nodes have no attribute {attribute!r} for dataset.id. {hint}")
-        held, old = self.nodes.values.pop(attribute), self.nodes.keys["id"]
-        self.nodes.keys["id"] = [str(held.get(row, "")) for row in range(len(old))]
-        names = dict(zip(old, self.nodes.keys["id"], strict=True))
-        self.edges.keys = {key: [names.get(end, end) for end in ends] for key, ends in self.edges.keys.items()}
+        held, names = self.nodes.values.pop(attribute), dict[str, str]()
+        for row, old in enumerate(self.nodes.keys["id"]):
+            if old in names:
+                where = f"{self.source}, {self.units[0]} {self.nodes.lines[row]}"
+                raise DataError(f"{where}: the node id {old!r} is repeated. Give each node its own.")
+            names[old] = self.nodes.keys["id"][row] = str(held.get(row, ""))
+        for ends in self.edges.keys.values():
+            for row, end in enumerate(ends):
+                if end not in names:
+                    where = f"{self.source}, {self.units[1]} {self.edges.lines[row]}"
+                    raise DataError(f"{where}: no node has the id {end!r}. Add the node or remove this edge.")
+                ends[row] = names[end]
 
 
 def _both_ways(edges: Table, undirected: np.ndarray) -> Table:

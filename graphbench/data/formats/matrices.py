@@ -42,7 +42,7 @@ def from_matrix(matrix: Matrix, source: str, directed: bool | None, first: int =
     entries = links.tocoo()
     weights = None if (entries.data == 1).all() else entries.data
     edges = np.stack([entries.row, entries.col])
-    return Dataset(matrix.shape[0], edges, directed, weights, notes=notes, reading={"directed": directed})
+    return Dataset(matrix.shape[0], edges, bool(directed), weights, notes=notes, reading={"directed": directed})
 
 
 def array_labels(values: Matrix, level: Level, notes: list[str]) -> Labels:

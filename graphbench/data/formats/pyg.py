@@ -41,6 +41,8 @@ def from_pyg(
         return _joined(graphs, name, counts[level], level)
 
     targets = [] if reading else chosen(label, "y", "edge_label")
+    if "edge_label" in targets and "edge_label_index" in present:
+        raise DataError("The Data is one part of a link split. Give the whole graph; the task draws its own split.")
     inputs, weighing = [name for name in chosen(features, "x") if name not in ignored], chosen(weight, "edge_weight")
     if reading and "pyg" in reading:
         inputs, directed = list(reading["pyg"]), reading["directed"]
@@ -50,12 +52,16 @@ def from_pyg(
     for name, width in (reading or {}).get("pyg", {}).items():
         if blocks[name].shape[1] != width:
             raise DataError(f"{name!r} has {blocks[name].shape[1]} columns, and the model was trained on {width}.")
-    weights = joined(weighing[0], "edge").squeeze(1) if weighing else None
-    if directed is None:
-        links = adjacency_matrix(edges, size, None, directed=True)
-        directed = bool((links != links.T).nnz)
-
+    weights = joined(weighing[0], "edge") if weighing else None
+    weights = weights[:, 0] if weights is not None and weights.shape[1] == 1 else weights
     notes, labels = list[str](), None
+    if directed is None:
+        links = adjacency_matrix(edges, size, weights, directed=True)
+        if directed := bool((links != links.T).nnz):
+            notes.append(
+                "some edges differ from their reverse, so the graph is directed; dataset.directed=false ignores that"
+            )
+
     if targets:
         level = _level(graphs, targets[0], counts, many)
         labels = array_labels(side_by_side([joined(name, level) for name in targets]), level, notes)
@@ -76,7 +82,7 @@ def from_pyg(
     return Dataset(
         size,
         edges,
-        directed,
+        bool(directed),
         weights,
         labels,
         np.arange(len(sizes)).repeat(sizes) if many else None,
@@ -133,6 +139,8 @@ def _joined(graphs: Sequence[Any], name: str, counts: np.ndarray, level: Level) 
     """[M, K] one attribute of all the graphs."""
     parts: list[Matrix] = []
     for number, (graph, count) in enumerate(zip(graphs, counts, strict=True)):
+        if not count and getattr(graph, name, None) is None:
+            continue
         values = _attribute(graph, name, number)
         if level != "graph" and values.shape[0] != count:
             raise DataError(

@@ -71,6 +71,8 @@ def load(
     notes += [f"label: {listed(targets, 20)}"] if targets else []
     if unused := [name for name in table.names if name not in (*columns.values(), *targets)]:
         notes.append(f"not used: {listed(unused)}")
+    if molecules.rare_atoms:
+        notes.append(f"atoms whose element is rare or a wildcard, and so has no feature: {molecules.rare_atoms:,}")
     if molecules.repeats:
         notes.append(f"kept the rows that repeat an earlier molecule: {molecules.repeats:,}")
     return Dataset(

@@ -32,6 +32,8 @@ def load(path: str | None, attributes: bool, reading: dict[str, Any] | None = No
     schema = {"node": _schema(files, "node"), "edge": _schema(files, "edge")} if not reading else reading.get("tu")
     if schema is None:
         raise DataError(f"{path} is in the TU format, and the model was trained on another. Give files of that kind.")
+    if reading and not {"edge_labels", "edge_attributes"} & set(files):  # only a model that takes them needs them
+        schema = schema | {"edge": _schema(files, "edge")}
     x, edge_features = (_features(files, level, schema[level], path, notes) for level in ("node", "edge"))
 
     kept = np.sort(np.unique(edges[0] * len(graphs) + edges[1], return_index=True)[1])

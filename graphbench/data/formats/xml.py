@@ -29,7 +29,7 @@ class _Reader:
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self.text.append
-        parser.EntityDeclHandler = lambda *_: self.refuse("it defines an XML entity, which can fill memory. Remove it.")
+        parser.EntityDeclHandler = parser.AttlistDeclHandler = self._refuse_definition
         try:
             parser.Parse(content, True)
         except (expat.ExpatError, ValueError, LookupError) as error:
@@ -41,6 +41,9 @@ class _Reader:
 
     def refuse(self, cause: str) -> None:
         raise DataError(f"{self.listing.source}, line {self.parser.CurrentLineNumber}: {cause}")
+
+    def _refuse_definition(self, *parts: object) -> None:
+        self.refuse("the DOCTYPE defines an entity or a default, which can fill memory. Remove the DOCTYPE.")
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         tag = name.rpartition(" ")[2]

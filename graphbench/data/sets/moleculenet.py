@@ -4,9 +4,10 @@ from pathlib import Path
 
 from graphbench.data.dataset import Dataset
 from graphbench.data.download import unpinned
+from graphbench.data.tables.roles import Names
 
 
-def load(folder: Path, file: str, id: str, label: str | list[str]) -> Dataset:
+def load(folder: Path, file: str, id: str, label: Names) -> Dataset:
     from graphbench.data.formats import smiles
 
     with unpinned(folder / file):

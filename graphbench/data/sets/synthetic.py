@@ -50,7 +50,7 @@ def generate(
     x = random.standard_normal((count * nodes, features), np.float32)
     x *= noise
     x += centres[group]
-    weights = random.uniform(0.5, 2, links.shape[1]).astype(np.float32) if weighted else None
+    weights = random.uniform(0.5, 2, len(links[0])).astype(np.float32) if weighted else None
     if level == "edge":
         planted = group[links].mean(0) if regression else group[links].max(0)
     labels = _labels(random, planted, classes, level, regression, multilabel)

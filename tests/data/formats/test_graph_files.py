@@ -79,7 +79,7 @@ def test_pajek_as_people_write_it(read):
 
 
 def test_gml_with_repeated_edges_lists_and_drawing(read):
-    nodes = "".join(f"node [ id {at} v {at} v 0.{at} graphics [ x 1 ] ]\n" for at in (5, 6, 8))
+    nodes = "".join(f"node [ id {at} v {at % 4}.5 v 0.{at} graphics [ x 1 ] ]\n" for at in (5, 6, 8))
     data = read("g.gml", f'Creator "me"\ngraph [ # remark\n{nodes}' + "edge [ source 5 target 8 ]\n" * 2 + "]")
     assert data.node.ids.tolist() == ["5", "6", "8"] and data.counts()["edges"] == 1
     assert [column.name for column in data.node.columns] == ["v_0", "v_1"] and "graphics" in " ".join(data.notes)
@@ -140,12 +140,14 @@ def test_the_public_npz_layouts(file, nodes, arcs, splits, mirror):
         ("g.gexf", GRAPHML, "not <gexf>"),
         ("g.gexf", "\n", "empty"),
         ("g.gml", "graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ]\n]", "line 3.*'2'"),
+        ("g.gml", 'graph [\nnode [ id 1 label "2" ]\nedge [ source 1 target 2 ]\n]', "line 3.*'2'"),
         ("g.gml", "graph [\nnode [ id 1 ]\nnode [", "line 3.*cut short"),
         ("g.gml", "a [ " * 1000, "out of place"),
         ("g.net", "*Vertices 1000000000000\n", "line 1.*limit"),
         ("g.net", "*Vertices 2\n*Edges\n1 3\n", "line 3.*no vertex '3'"),
         ("g.net", "*Vertices 2\n*Edges\n1 2 inf\n", "line 3"),
         ("g.mtx", MTX + "1000000000000 1000000000000 1\n1 2 1\n", "limit"),
+        ("g.net", "*Vertices 2\n1 a\0\n", "line 2.*UTF-8"),
         ("g.mtx", MTX + "5 5 1000000000000\n1 2 1\n", "more entries"),
         ("g.mtx", MTX + "3 3 2\n1 2 1\n1 9 1\n", "line 4"),
         ("g.mtx", MTX + "3 3 2\n1 2 1\n", "Truncated"),

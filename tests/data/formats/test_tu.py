@@ -74,7 +74,9 @@ def test_nodes_may_come_in_any_order(tmp_path_factory, order):
 
 def test_new_graphs_get_the_features_of_the_training_data(tmp_path):
     reading = load(write(tmp_path / "old"), True).reading
-    new = load(write(tmp_path / "new", graph_labels=None, node_labels="3\n3\n3\n3\n9\n"), True, reading)
+    new = load(
+        write(tmp_path / "new", graph_labels=None, edge_labels=None, node_labels="3\n3\n3\n3\n9\n"), True, reading
+    )
     assert new.labels is None and new.node.features[:, :3].tolist() == [[0, 1, 0]] * 4 + [[0, 0, 0]]
     assert any("1 nodes have a label unseen" in note for note in new.notes)
     with pytest.raises(DataError, match="node_attributes"):
@@ -113,4 +115,4 @@ def test_a_truncated_zip_is_refused(tmp_path):
 
 def test_a_zip_bomb_is_refused(tmp_path):
     with pytest.raises(DataError, match=r"T\.zip.*(limit|bomb)"):
-        load(zipped(tmp_path / "T.zip", A=b"1" * 300_000_000), True)
+        load(zipped(tmp_path / "T.zip", A=b"1" * 80_000_000), True)
