@@ -1,0 +1,1 @@
+"""Searching settings and models with Optuna, on validation scores alone."""
