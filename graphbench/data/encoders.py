@@ -85,7 +85,7 @@ class Text:
         uses = _uses(column, rows)
         owners, words = _words(_strings(column).filter(uses > 0))
         encoded = words.dictionary_encode()
-        counts = _counts(owners, encoded.indices.to_numpy(), (np.count_nonzero(uses), len(encoded.dictionary)))
+        counts = _counts(owners, encoded.indices.to_numpy(), (int(np.count_nonzero(uses)), len(encoded.dictionary)))
         texts = uses[uses > 0] @ (counts > 0)
         texts[texts < (1 if len(rows) < _FEW_TEXTS else 2)] = 0
         terms, texts = _commonest(encoded.dictionary, texts, min(most, MOST_WORDS))

@@ -59,7 +59,8 @@ class Featuriser:
         raw = _numbers(data, pairs)
         rows, scaled = raw.shape
         blocks = [encoder(column).astype(np.float32) for encoder, column in pairs if encoder.width]
-        stored = (raw.nnz if sp.issparse(raw) else np.count_nonzero(raw)) + sum(block.nnz for block in blocks)
+        stored = sum(np.count_nonzero(x) if isinstance(x, np.ndarray) else x.nnz for x in (raw, *blocks))
+        features: Features
         with np.errstate(over="ignore"):
             if sparse and stored + rows * np.count_nonzero(self.scaler.centre) < SPARSE_BELOW * rows * self.width:
                 x = self.scaler.sparse(sp.csr_array(raw, dtype=np.float64)).astype(np.float32)

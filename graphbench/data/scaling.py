@@ -36,7 +36,7 @@ class Scaler:
         return cls(scale, np.where(mostly, mean, 0), spread)
 
     def dense(self, raw: Matrix) -> np.ndarray:
-        x = (raw.toarray() if sp.issparse(raw) else raw).astype(np.float64)
+        x = (raw if isinstance(raw, np.ndarray) else raw.toarray()).astype(np.float64)
         x -= self.centre
         x /= _row_sums(x)[:, None] if self.scale == "row" else self.spread
         return x

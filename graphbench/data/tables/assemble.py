@@ -125,7 +125,8 @@ def _again(edge: Layout, node: Layout | None, numbering: Numbering, roles: Roles
                 f"{edge.table.source} has no column {name!r}, the weights that the model was trained on. Add it."
             )
         edge.roles["weight"] = [found]
-    rows, notes = {}, []
+    rows: dict[str, Rows] = {}
+    notes = []
     for layout in [edge] if node is None else [node, edge]:
         used = layout is node or reading.get("level") == "edge"
         kinds = reading.get(layout.level, {}) if used else {}

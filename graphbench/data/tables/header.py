@@ -20,7 +20,7 @@ _NUMBER = r"[+-]?[\d.,]*\d[.,]?([eE][+-]?\d+)?"
 
 def tidy(grid: Table) -> Table:
     """Without padding, empty rows, empty columns and comments."""
-    columns = {name: pc.utf8_trim_whitespace(grid.data[name]) for name in grid.names}
+    columns = {name: _trimmed(grid.data[name]) for name in grid.names}
     filled = np.zeros(len(grid), bool)
     for name, column in list(columns.items()):
         cells = pc.binary_length(column).to_numpy() > 0
@@ -31,7 +31,13 @@ def tidy(grid: Table) -> Table:
     if columns and grid.unit == "line" and (comments := _comments(grid, filled)).any():
         grid.notes.append(f"{grid.source}: skipped {count(comments.sum(), 'comment line')}.")
         filled &= ~comments
-    return grid if filled.all() else grid.take(np.flatnonzero(filled))
+    return grid if filled.all() else grid.keep(filled)
+
+
+def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Chunks without padding are shared, not copied."""
+    pairs = ((chunk, pc.utf8_trim_whitespace(chunk)) for chunk in column.chunks)
+    return pa.chunked_array([old if old.equals(new) else new for old, new in pairs], pa.string())
 
 
 def _comments(grid: Table, filled: np.ndarray) -> np.ndarray:
@@ -41,7 +47,7 @@ def _comments(grid: Table, filled: np.ndarray) -> np.ndarray:
     if not marked.any():
         return marked
     rows = np.flatnonzero(marked)
-    cells, others = grid.data.take(rows).columns, grid.data.take(np.flatnonzero(filled & ~marked)[1:_TOP]).columns
+    cells, others = grid.keep(marked).data.columns, grid.keep(filled & ~marked).data[1:_TOP].columns
     found = matches(cells[0], f"^{COMMENT}")
     if len(cells) > 1 and len(others[0]) and all(matches(column, f"^{_NUMBER}$").all() for column in others[:2]):
         found |= ~matches(cells[1], f"^([#%].*|{_NUMBER})$")

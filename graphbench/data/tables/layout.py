@@ -130,8 +130,14 @@ def _find_ends(edge: Layout, roles: Roles) -> None:
         named = {lookup(table, name) for name in roles.columns()}
         explained = all(name in named or names.keys(name) & names.USUAL for name in rest)
         cells = [texts(table, name)[:100_000] for name in (first, second)]
-        shared = pc.any(pc.is_in(cells[0], pc.unique(cells[1]))).as_py() and len(pc.unique(cells[0])) < len(cells[0])
-        if not table.headed or explained or shared:
+        shared = pc.any(pc.is_in(cells[0], pc.unique(cells[1]))).as_py()
+        if shared and names.key(first).startswith(names.USERS) and names.key(second).startswith(names.ITEMS):
+            raise DataError(
+                f"{table.source}: {first!r} and {second!r} share ids, and an id is one node wherever it stands. Make "
+                f"them differ, for example by a prefix; or, if they are the same nodes, set dataset.source={first} "
+                f"dataset.target={second}."
+            )
+        if not table.headed or explained or (shared and len(pc.unique(cells[0])) < len(cells[0])):
             edge.roles |= {"source": [first], "target": [second]}
             return
     raise DataError(

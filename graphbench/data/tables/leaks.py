@@ -1,11 +1,12 @@
 """Refusing a column that merely restates the label.
 
-A match must be exact, and too long to be chance. So a strong feature passes, and so does anything in a handful of rows.
+A match must be exact, and too long to be chance: a strong feature passes, and so does a coincidence in a few rows.
 """
 
 import numpy as np
 
 from graphbench.data.dataset import Column, Labels
+from graphbench.data.tables.cells import YES
 from graphbench.errors import DataError
 
 _ODDS = 1e4  # against a false alarm, among all the columns
@@ -31,7 +32,7 @@ def refuse_restated(columns: list[Column], labels: Labels, source: str, units: n
                 continue
             if units is not None:  # the rows of one graph are one observation
                 _, x, known = np.unique(np.stack([units[rows][_present(column, rows)], x, known]), axis=1)
-            if _renames(x, known, evidence) or (
+            if _renames(x, known, 0 if _same_words(column, labels) else evidence) or (
                 column.kind == "number" and labels.kind == "values" and _rescales(x, known)
             ):
                 raise _refusal(source, [column.name])
@@ -46,6 +47,13 @@ def _refusal(source: str, names: list[str]) -> DataError:
     return DataError(
         f"{source}: {what} the label, so a model would only read the answer. Set dataset.ignore=[{','.join(names)}]."
     )
+
+
+def _same_words(column: Column, labels: Labels) -> bool:
+    """Two columns do not share the classes' own names by chance, unless those are as common as yes and no."""
+    if column.strings is None or len(column.strings) != len(labels.names):
+        return False
+    return set(column.strings.tolist()) == set(labels.names) and labels.names[-1].lower() not in YES
 
 
 def _present(column: Column, rows: np.ndarray) -> np.ndarray:

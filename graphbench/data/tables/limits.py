@@ -17,6 +17,7 @@ from graphbench.errors import DataError
 MAX_BYTES = 4 << 30  # of one file, unpacked
 MAX_RATIO = 100  # of unpacked to packed bytes,
 ANY_RATIO_BELOW = 64 << 20  # for files that unpack to more than this
+MAX_LINE = 2 << 20  # bytes
 MAX_COLUMNS = 20_000
 MAX_CELLS = 1_000_000_000
 MAX_EXCEL_CELLS = 10_000_000

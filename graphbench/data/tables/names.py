@@ -28,6 +28,7 @@ TIME = ("timestamp", "time", "datetime", "date", "unixts")
 SPLIT = ("split", "set", "subset", "partition", "stage", "mask")
 GRAPH_ID = ("graphid", "graph")
 LABEL = ("label", "labels", ":label", "class", "y", "target")
+USERS, ITEMS = ("user", "customer"), ("item", "product", "movie", "book", "song")  # how such names start
 USUAL = {*(name for pair in ENDS for name in pair), *ID, *WEIGHT, *TIME, *GRAPH_ID, *LABEL, "split", "name", "smiles"}
 USUAL -= {"u", "v", "y"}  # as likely to be cells
 

@@ -4,8 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-import numpy as np
-
 from graphbench.data.tables.cells import among, texts
 from graphbench.data.tables.excel import read_excel
 from graphbench.data.tables.header import tidy, with_header
@@ -13,7 +11,7 @@ from graphbench.data.tables.limits import PACKED, unpack
 from graphbench.data.tables.parquet import read_parquet
 from graphbench.data.tables.roles import Decimal
 from graphbench.data.tables.table import Table
-from graphbench.data.tables.text import read_text
+from graphbench.data.tables.text import plain_lines, read_text
 from graphbench.errors import DataError
 
 _EXCEL, _PARQUET = (".xlsx", ".xlsm"), (".parquet", ".pq")
@@ -40,6 +38,7 @@ def read_table(
     if suffix in _PARQUET:
         table = read_parquet(content, path)
     else:
+        content = content if suffix in _EXCEL else plain_lines(content)
         grid = read_excel(content, path, sheet) if suffix in _EXCEL else read_text(content, str(path), suffix)
         del content
         grid = tidy(grid)
@@ -56,7 +55,7 @@ def read_pair(
     table = read_table(edges, names, header, decimal, sheet="edges")
     if nodes in (None, edges) and table.names[0] == "_id" and "_start" in table.names:
         at, is_node = table.names.index("_start"), among(texts(table, "_start"), [""])
-        edge_rows, node_rows = (table.take(np.flatnonzero(rows)) for rows in (~is_node, is_node))
+        edge_rows, node_rows = (table.keep(rows) for rows in (~is_node, is_node))
         edge_rows = replace(edge_rows, data=edge_rows.data.select(table.names[at:]))
         return edge_rows, replace(node_rows, data=node_rows.data.select(table.names[:at])) if is_node.any() else None
     return table, None if nodes is None else read_table(nodes, names, header, decimal, sheet="nodes")

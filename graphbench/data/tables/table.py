@@ -37,6 +37,16 @@ class Table:
         lines = rows + 1 if self.lines is None else self.lines[rows]
         return replace(self, data=self.data.take(rows), lines=lines)
 
+    def keep(self, mask: np.ndarray) -> Table:
+        """Like `take`, but it copies only the chunks that lose a row."""
+        batches, start = [], 0
+        for batch in self.data.to_batches():
+            part = mask[start : start + len(batch)]
+            batches.append(batch if part.all() else batch.filter(part))
+            start += len(batch)
+        lines = np.flatnonzero(mask) + 1 if self.lines is None else self.lines[mask]
+        return replace(self, data=pa.Table.from_batches(batches, self.data.schema), lines=lines)
+
 
 def count(number: int | np.integer, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

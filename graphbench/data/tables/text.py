@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from graphbench.data.tables.limits import check_shape
+from graphbench.data.tables.limits import MAX_LINE, check_shape
 from graphbench.data.tables.names import USUAL, keys
 from graphbench.data.tables.roles import Decimal
 from graphbench.data.tables.table import Table, count
@@ -22,25 +22,31 @@ from graphbench.errors import DataError
 COMMENT = r"[#%]([#%\s]|$)"  # unlike the id #tag
 
 _SAMPLE_BYTES, _SAMPLE_ROWS = 1 << 20, 100
-_MOST_TITLES = 20
+_MOST_TITLES, _MOST_EMPTY = 20, 2_000_000
 _MOST_ODD = 100_000  # lines of another width, each of which costs a call to Python
 _LEAD = re.compile(rb"(?:[ \t]*(?:[#%](?:[#% \t][^\n]*)?)?\n|sep=.\n)*+")
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
 
+def plain_lines(content: bytes) -> bytes:
+    """As `read_text` takes them. It is a step of its own so that a large original can be freed."""
+    content = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return content if content.endswith(b"\n") else content + b"\n"
+
+
 def read_text(content: bytes, source: str, suffix: str) -> Table:
     """Every line of the table's width, the header too. Lines of another width are titles, comments or errors."""
-    content = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     _check_text(content, source)
-    if not content.endswith(b"\n"):
-        content += b"\n"
     lead = _LEAD.match(content)[0]  # type: ignore[index]
     content, above = content[len(lead) :], lead.count(b"\n")
     sample = _sample(content)
     if not sample:
         raise DataError(f"{source} is empty, or has only comments. Check the path, or export the table again.")
     separator, width = _layout(sample, suffix)
-    check_shape(source, content.count(b"\n"), width)
+    size = content.count(b"\n")
+    if size > max(_MOST_EMPTY, len(content) / width):  # even a row of blanks has a byte for each cell
+        raise DataError(f"{source} has {size:,} lines, and most are empty or short. Remove those.")
+    check_shape(source, size, width)
     if separator == " ":
         content = _single_spaces(content)
     elif f"{separator} " in sample[0]:  # Arrow knows a quote only at a cell's very start
@@ -87,6 +93,12 @@ def _fitted(text: str, separator: str, width: int, on_top: bool, where: str) -> 
 
 
 def _check_text(content: bytes, source: str) -> None:
+    for start in range(0, len(content), MAX_LINE):
+        if content.find(b"\n", start, start + MAX_LINE) < 0:
+            line = content.count(b"\n", 0, start) + 1
+            raise DataError(
+                f"{source}, line {line} is past the limit of {MAX_LINE >> 20} MiB. Check that it is a table."
+            )
     at = content.find(b"\0")
     if not content.isascii():
         try:

@@ -144,6 +144,7 @@ def test_one_table_of_graph_ids_is_enough_for_distinct_nodes(load):
         (EDGES, "age,size\n31,1\n", "", "nodes.csv: the column of node ids is missing"),
         ("source,weight\na,1\n", None, "", "dataset.source=COLUMN dataset.target=COLUMN"),
         ("n,buyer,seller\n1,a,b\n2,b,c\n", None, "", "dataset.source=COLUMN"),
+        ("userId,movieId\n1,1\n", None, "", "share ids"),
         (EDGES, NODES.replace("45", "inf"), "", "nodes.csv, line 3: column 'age' is infinite"),
         (EDGES, NODES + "d,old,x\n", "", r"line 5: 'old' .* dataset.categories=\[age\]"),
         (EDGES, "id,split\na,0\nb,1\nc,2\n", "", "line 2: '0' in column 'split'"),

@@ -70,8 +70,9 @@ def test_kinds_and_columns_that_only_name_their_rows():
         (np.where(np.arange(SIZE) % 2, CLASS, np.nan), CLASS),
         (VALUE, (VALUE * -1.8 + 32).round(1)),
         (VALUE, np.log(VALUE)),
+        (["cat", "dog"] * 3, ["cat", "dog"] * 3),
     ],
-    ids=["renamed", "coded", "with gaps", "half labelled", "affine", "logarithm"],
+    ids=["renamed", "coded", "with gaps", "half labelled", "affine", "logarithm", "tiny copy"],
 )
 def test_a_column_that_restates_the_label_is_refused(label, copy):
     with pytest.raises(DataError, match=r"'copy' restates the label.*dataset.ignore=\[copy\]"):

@@ -158,6 +158,8 @@ def test_the_user_settles_an_unclear_header(write):
         ("e.csv", "source,target\na,é\n".encode("latin1"), "line 2: .* UTF-8"),
         ("e.csv", "source,source\na,b\n", "line 1: two columns"),
         ("e.csv", "id,x\na,1\nb,2\nTotal,3\n", "line 4: 'Total'"),
+        ("e.csv", b"a,b\n" + b"," * (4 << 20), "line 2 is past the limit"),
+        ("e.csv", b"a,b" + b"\n" * (3 << 20), "most are empty"),
         ("e.zip", zipped(CLEAN, ["a.csv", "b.csv"]), "holds 2 files"),
         ("e.parquet", CLEAN, "not Parquet"),
         ("e.xlsx", zipped(CLEAN), "not a sound Excel"),
