@@ -143,17 +143,18 @@ def _recurs(grid: Table, start: int, first: list[str]) -> bool:
 def _differs(grid: Table, rows: list[list[str]], start: int, usually: bool) -> bool:
     """Whether the first row is unlike the rows below it."""
     first, below = rows[start], rows[start + 1 :]
-    alike = []
+    if not first[0] and first[1:] == [str(at) for at in range(len(first) - 1)]:  # as pandas writes an array
+        return True
+    alike, worded = [], False
     for at, cell in enumerate(first):
         cells = [row[at] for row in below if row[at].lower() not in NO_NUMBER]
         numeric = bool(cells) and all(re.fullmatch(_NUMBER, other) for other in cells)
-        if numeric and cell.lower() not in NO_NUMBER and not re.fullmatch(_NUMBER, cell):
-            return not _recurs(grid, start, [cell if place == at else "" for place in range(len(first))])
+        worded |= numeric and cell.lower() not in NO_NUMBER and not re.fullmatch(_NUMBER, cell)
         shapes = {re.sub(r"\d+", "0", other) for other in cells}
-        alike.append(bool(re.search(r"\d", cell)) and (numeric or re.sub(r"\d+", "0", cell) in shapes))
-    if not first[0] and first[1:] == [str(at) for at in range(len(first) - 1)]:  # as pandas writes an array
-        return True
-    plain = not any(re.search(r"\d\w*\d", cell) for cell in first)
+        alike.append(bool(re.search(r"\d", cell)) and re.sub(r"\d+", "0", cell) in shapes)
+    if worded:  # a word above numbers is a name, unless the row starts with an id: then it is a bad cell
+        return not alike[0] and not _recurs(grid, start, [first[0], *[""] * (len(first) - 1)])
+    plain = not any(re.search(r"\d\w*\d", cell) or re.fullmatch(_NUMBER, cell) for cell in first)
     return usually and plain and bool(below) and not any(alike) and not _recurs(grid, start, first)
 
 

@@ -121,6 +121,7 @@ def test_any_cells_survive_and_keep_their_line(tmp_path_factory, rows, separator
         ("e.txt", "My little graph\n1 2\n3 4\n", ["1", "2"], 2),
         ("e.csv", "ann,bob\nbob,cy\n", ["1", "2"], 2),
         ("e.csv", "u1,u2\nu3,u4\n", ["1", "2"], 2),
+        ("e.csv", "1,2,#DIV/0!\n3,4,0.5\n", ["1", "2", "3"], 2),
         ("e.csv", "buyer,seller\n1,2\n", ["buyer", "seller"], 1),
         ("e.csv", "buyer,seller\nann,bob\n", ["buyer", "seller"], 1),
         ("e.csv", "source,target\n1,2\n#tag,3\n4,5\n", ["source", "target"], 3),
