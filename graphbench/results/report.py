@@ -1,0 +1,104 @@
+"""What a comparison says, as rows and sentences in no particular format."""
+
+from collections import Counter
+from typing import Any
+
+from graphbench.results.compare import Column, Comparison, Entry
+from graphbench.results.scan import FIRST_RUN
+from graphbench.results.statistics import lower_is_better
+
+Rows = list[list[str]]  # the first is the header
+
+_LISTED = 10
+
+
+def overview(comparison: Comparison) -> Rows:
+    cells = [{entry.model: score(entry) for entry in column.entries} for column in comparison.columns]
+    models = sorted({model for column in cells for model in column})
+    header = ["model", *(f"{column.name}: {column.metric}" for column in comparison.columns)]
+    return [header, *([model, *(column.get(model, "-") for column in cells)] for model in models)]
+
+
+def heading(column: Column) -> str:
+    direction = ", lower is better" if lower_is_better(column.metric) else ""
+    return f"{column.name}: {column.description}; test {column.metric}{direction}"
+
+
+def ranking(column: Column) -> Rows:
+    rows = [["model", "test", "validation", "seeds", "configs", "time", "published", "p"]]
+    for entry in column.entries:
+        chosen, published = entry.chosen, entry.chosen.published
+        counts = [str(chosen.seeds), str(len(entry.variants)), duration(chosen.seconds)]
+        figure = f"{published['value']:g}" if published else "-"
+        rows.append([entry.model, score(entry), number(entry.validation), *counts, figure, p_value(entry.p_value)])
+    return rows
+
+
+def remarks(column: Column) -> list[str]:
+    unchosen = [entry.model for entry in column.entries if len(entry.variants) > 1 and not entry.chosen_by]
+    newest = f"With no validation score to choose by, the newest config stands for {', '.join(unchosen)}."
+    return [column.verdict, newest] if unchosen else [column.verdict]
+
+
+def footnotes(comparison: Comparison) -> list[str]:
+    lines = [*comparison.notes, counts(comparison)]
+    if comparison.columns:
+        lines.insert(
+            0,
+            "Scores are mean ± standard deviation over seeds and folds. Of a model's configs, the best on validation "
+            "data is shown. Time is for one seed on one fold; p is against the leader.",
+        )
+    for run in comparison.unfinished[-_LISTED:]:
+        cause = f": {error.splitlines()[0]}" if (error := str(run.fields.get("error") or "").strip()) else ""
+        lines.append(f"{run.status.capitalize()}: {run.model} on {run.dataset} ({run.folder}){cause}")
+    if (more := len(comparison.unfinished) - _LISTED) > 0:
+        lines.append(f"And {more:,} older unfinished runs, which --format json lists.")
+    return lines + [f"Skipped: {reason}" for reason in comparison.skipped]
+
+
+def counts(comparison: Comparison) -> str:
+    if not comparison.finished and not comparison.unfinished:
+        return f"There are no runs here. {FIRST_RUN}"
+    statuses = {"finished": comparison.finished, **Counter(run.status for run in comparison.unfinished)}
+    return f"Runs: {', '.join(f'{count:,} {status}' for status, count in statuses.items())}."
+
+
+def facts(column: Column, entry: Entry) -> dict[str, Any]:
+    """One row for a program to read, with its numbers unrounded."""
+    chosen, run = entry.chosen, entry.chosen.runs[-1]
+    return {
+        "column": column.name,
+        "dataset": run.dataset,
+        "task": run.task,
+        "model": entry.model,
+        "metric": column.metric,
+        "mean": chosen.mean,
+        "std": chosen.std,
+        "interval": chosen.interval,
+        "validation": entry.validation,
+        "seeds": chosen.seeds,
+        "folds": chosen.folds,
+        "configs": len(entry.variants),
+        "seconds": chosen.seconds,
+        "published": chosen.published and chosen.published["value"],
+        "leader": entry is column.entries[0],
+        "p_value": entry.p_value,
+        "test": None if entry.p_value is None else column.test,
+    }
+
+
+def score(entry: Entry) -> str:
+    std = entry.chosen.std
+    return number(entry.chosen.mean) + ("" if std is None else f" ± {number(std)}")
+
+
+def number(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2e}" if 0 < abs(value) < 1e-4 and abs(value) > 1e-12 else f"{value:.4f}"
+
+
+def p_value(value: float | None) -> str:
+    return "-" if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s" if seconds < 600 else f"{seconds / 60:.0f} min"
