@@ -37,20 +37,23 @@ def _process(*arguments: object) -> tuple[str, float, float]:
     return output, time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
+def _seconds(workload: Workload, process: float, cost: dict[str, float]) -> float:
+    if workload.whole_process:
+        return process
+    return cost["seconds_per_epoch"] * (1 - cost["validation_share"] if workload.training_only else 1)
+
+
 def _peer(workload: Workload, folder: Path, setup: str) -> tuple[Timing, str]:
     output, seconds, gigabytes = _process(f"benchmarks.peers.{workload.task}", folder, setup)
     report = json.loads(output)
-    return Timing(
-        seconds if workload.whole_process else report["seconds_per_epoch"], gigabytes, report["score"]
-    ), report["metric"]
+    return Timing(_seconds(workload, seconds, report), gigabytes, report["score"]), report["metric"]
 
 
 def _ours(workload: Workload, folder: Path, metric: str) -> Timing:
     runs = Path(tempfile.mkdtemp(dir=folder))
     _, seconds, gigabytes = _process("graphbench", *workload.overrides, f"output_dir={runs}", "--quiet")
     record = json.loads(next(runs.glob("*/result.json")).read_text())
-    seconds = seconds if workload.whole_process else record["cost"]["seconds_per_epoch"]
-    return Timing(seconds, gigabytes, record["metrics"]["test"][metric]["mean"])
+    return Timing(_seconds(workload, seconds, record["cost"]), gigabytes, record["metrics"]["test"][metric]["mean"])
 
 
 def _median(timings: list[Timing]) -> Timing:

@@ -11,25 +11,38 @@ import torch
 from graphbench import ops
 from graphbench.catalogue import Catalogue
 from graphbench.config.compose import configure
-from graphbench.config.targets import import_target
 from graphbench.data.load import load_dataset
 from graphbench.graph import Graph
+from graphbench.runner.components import Components
 from graphbench.tasks.base import Setup
 
 
-def _graph_arrays(graph: Graph) -> dict[str, Any]:
-    pattern = graph.adjacency.pattern
-    return {"x": ops.dense(graph.x), "edges": torch.stack([pattern.col, pattern.row]).long()}
+def _graph(graph: Graph) -> dict[str, Any]:
+    return {"x": ops.dense(graph.x), "edges": _entries(graph.adjacency.pattern).flip(0)}
+
+
+def _entries(pattern: ops.Pattern) -> torch.Tensor:
+    return torch.stack([pattern.row, pattern.col]).long()
 
 
 def main(folder: Path, overrides: list[str]) -> None:
     job = configure(overrides, Catalogue())
-    data = load_dataset(import_target(job.dataset, job.catalogue), job.dataset)
-    setup = Setup.of(job, 0, torch.device("cpu"))
-    task = import_target(job.task, job.catalogue)(data, setup, **job.task.options)
-    assert data.labels is not None
-    arrays = _graph_arrays(task.graph) | {"y": data.labels.values}
-    np.savez(folder / "data.npz", **arrays, **{name: part.rows for name, part in task.parts.items()})
+    if job.for_task:
+        job = job.for_task("node_classification")
+    parts = Components(job)
+    data = load_dataset(parts.loader, job.dataset)
+    task: Any = parts.task(data, Setup.of(job, 0, torch.device("cpu")), **job.task.options)
+    arrays: dict[str, Any]
+    if job.task.name == "link_prediction":
+        arrays = _graph(task.graph) | {"train": _entries(task.links)}
+        for name, part in task.parts.items():
+            arrays[name] = torch.cat([_entries(part.links), _entries(part.non_links)], 1)
+    else:
+        assert data.labels is not None
+        whole = task.parts["train"].graph if data.graph_index is None else task.packed.whole
+        arrays = _graph(whole) | task.rows | {"y": data.labels.values}
+        arrays |= {} if data.graph_index is None else {"graph_index": data.graph_index}
+    np.savez(folder / "data.npz", **arrays)
     (folder / "config.json").write_text(json.dumps(job.config))
 
 

@@ -8,9 +8,10 @@ class Workload:
     name: str
     settings: str
     target: float  # the ratio to reach against the fastest peer
-    peers: tuple[str, ...]  # set-ups to try, each a '+'-joined set of the options in `peers.py`
+    peers: tuple[str, ...]  # set-ups to try, each a '+'-joined set of the options of the peer's module
     whole_process: bool = False  # compare start to exit, not the time of an epoch
     memory_limit: float | None = None  # GB
+    training_only: bool = False  # leave the validation pass out of an epoch
     task: str = "node"  # the module of `peers/` that runs it
 
     @property
@@ -25,16 +26,15 @@ _LARGE = (
     "split.train=0.54 split.val=0.18 train.epochs=4"
 )
 _CORA_GCN = "experiment=gcn_cora model.bias=true train.decayed=['*'] train.monitor=accuracy train.epochs=200"
+_CORA_LINK = "dataset=cora task=link_prediction model.hidden=128 model.dropout=0 train.epochs=100"
 
 
 def _defaults(dataset: str, model: str, epochs: int) -> Workload:
     """A model as it comes, with nothing set but the number of epochs."""
-    peers = _DENSE if dataset == "tolokers" else _SPARSE
-    peers = {
-        "mlp": ("dense",) if dataset == "tolokers" else ("sparse", "dense"),
-        "sgc": ("dense+csr",),
-        "graphsage": _DENSE if dataset == "tolokers" else ("dense+csr", "sparse+csr"),
-    }.get(model, peers)
+    setups: dict[str, tuple[str, ...]] = {"mlp": ("sparse", "dense"), "sgc": ("dense+csr",), "graphsage": _SPARSE[1:]}
+    peers = setups.get(model, _SPARSE)
+    if dataset == "tolokers":  # its ten features are dense
+        peers = tuple(dict.fromkeys(setup.replace("sparse", "dense") for setup in peers))
     return Workload(f"{dataset}-{model}", f"dataset={dataset} model={model} train.epochs={epochs}", 2, peers)
 
 
@@ -46,6 +46,16 @@ WORKLOADS = [
     ),
     Workload("large-gcn", f"{_LARGE} model=gcn model.layers=3 model.hidden=256", 4, ("dense+csr",)),
     Workload("large-gat", f"{_LARGE} model=gat model.heads=4 model.hidden=32", 6, _DENSE, memory_limit=1.5),
+    Workload(
+        "nci1-gin",
+        "dataset=nci1 model=gin model.layers=5 model.hidden=64 train.batch_size=32 train.epochs=15",
+        2,
+        ("edges", "csr"),
+        training_only=True,
+        task="graph",
+    ),
+    Workload("cora-link", _CORA_LINK, 3, ("example",), task="link"),
+    Workload("cora-link-expert", _CORA_LINK, 2, ("sparse", "sparse+csr"), task="link"),
     *(_defaults("cora", model, 200) for model in ("graphsage", "sgc", "appnp", "mlp")),
     *(_defaults("pubmed", model, 50) for model in ("gcn", "gat", "graphsage", "sgc", "appnp", "mlp")),
     *(_defaults("tolokers", model, 20) for model in ("gcn", "gat", "graphsage", "sgc", "appnp", "mlp")),

@@ -38,6 +38,21 @@ def run(*overrides: str, config_dir: Folders = (), quiet: bool = False, **settin
     return start(job, Progress(quiet), graph)
 
 
+def tune(*overrides: str, config_dir: Folders = (), quiet: bool = False, **settings: Any) -> Record:
+    """Search on validation scores, and return the winner's record. Ranges are strings, as on the command line:
+
+    tune("model=gcn,gat", "model.hidden=16,64", dataset="cora", tune={"trials": 20})
+    """
+    from graphbench.tuning.space import Space
+
+    texts, graph = _as_overrides(overrides, settings)
+    space = Space(texts, _catalogue(config_dir))
+    with heavy_imports():
+        from graphbench.runner.progress import Progress
+        from graphbench.tuning import tune as tuner
+    return tuner.tune(space, graph, Progress(quiet))
+
+
 def resume(folder: str | Path | Record, *, config_dir: Folders = (), quiet: bool = False) -> Record:
     """Finish a run that was interrupted or failed. Pass `config_dir` again if the run was given one."""
     record, catalogue = _open(folder), _catalogue(config_dir)

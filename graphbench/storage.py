@@ -59,4 +59,4 @@ def content_digest(path: Path) -> str:
     if path.is_dir():
         return digest({file.name: content_digest(file) for file in path.iterdir() if file.is_file()})
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()

@@ -35,27 +35,27 @@ def train(
     metric: str,
 ) -> None:
     """`validate` gives the validation score, and a function that scores the test part with the same weights."""
-    scores, seconds = [], []
+    settings, scores, epochs, validations = config["train"], [], [], []
     for seed in range(config["seeds"]):
         torch.manual_seed(seed)
-        model, settings = build(), config["train"]
+        model = build()
         optimizer = torch.optim.Adam(
             model.parameters(), settings["lr"], weight_decay=settings["weight_decay"], fused=True
         )
-        best, test, ends = -1.0, None, []
-        for _ in range(settings["epochs"]):
+        best, test = -1.0, None
+        for number in range(settings["epochs"]):
+            started = time.perf_counter()
             epoch(model.train(), optimizer)
+            trained = time.perf_counter()
             with torch.no_grad():
                 score, tester = validate(model.eval())
             if score > best:
                 best, test = score, tester
-            ends.append(time.perf_counter())
+            if number:  # as in our record: without the first epoch
+                epochs.append(time.perf_counter() - started)
+                validations.append(time.perf_counter() - trained)
         assert test is not None
         with torch.no_grad():
             scores.append(test())
-        seconds.append((ends[-1] - ends[0]) / (len(ends) - 1))  # as in our record: without the first epoch
-    print(
-        json.dumps(
-            {"seconds_per_epoch": statistics.fmean(seconds), "metric": metric, "score": statistics.fmean(scores)}
-        )
-    )
+    cost = {"seconds_per_epoch": statistics.fmean(epochs), "validation_share": sum(validations) / sum(epochs)}
+    print(json.dumps(cost | {"metric": metric, "score": statistics.fmean(scores)}))

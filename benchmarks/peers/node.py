@@ -57,6 +57,10 @@ class Network(nn.Module):
             else:
                 self.layers.append(nn.Linear(before, after))
         self.head = nn.Linear(width, outputs) if model["head"] else None
+        for linear in self.modules():  # start as ours do, so that equal epochs reach equal scores
+            if isinstance(linear, nn.Linear):
+                nn.init.xavier_uniform_(linear.weight)
+                nn.init.zeros_(linear.bias)
         self.spread = pyg.APPNP(model["hops"], model["alpha"], normalize=False) if name == "appnp" else None
 
     def forward(self, x: Tensor, *graph: Tensor) -> Tensor:

@@ -60,7 +60,7 @@ class Labels:
 class Column:
     """One column of a user's table, typed but not yet turned into features.
 
-    number: `values` [M] are float64, NaN where missing. category and text: [M] numbers into `strings`, -1 where missing.
+    number: `values` [M] are float64, NaN where missing. category and text: [M] numbers into `strings`, or -1.
     """
 
     name: str

@@ -10,7 +10,7 @@ from pyarrow import compute
 from graphbench.data.dataset import Dataset
 from graphbench.data.tables import names
 from graphbench.data.tables.cells import texts
-from graphbench.data.tables.columns import find_column
+from graphbench.data.tables.columns import lookup
 from graphbench.data.tables.read import read_table
 from graphbench.data.tables.table import Table
 from graphbench.errors import DataError
@@ -23,11 +23,8 @@ def find_nodes(data: Dataset, listed: Any, width: int) -> np.ndarray:
     ids = (
         pa.array(np.arange(data.num_nodes)).cast(pa.large_string()) if data.node.ids is None else data.node.ids.arrow()
     )
-    table = _read(Path(listed).expanduser(), ids) if isinstance(listed, str | Path) else _wrapped(listed, width)
-    usual = [
-        find_column(table, None, usual=words) for words in ([names.ID] if width == 1 else [names.SOURCE, names.TARGET])
-    ]
-    columns = [name for name in usual if name] if all(usual) else table.names[:width]
+    table = _read(Path(listed).expanduser(), ids, width) if isinstance(listed, str | Path) else _wrapped(listed, width)
+    columns = _named(table, width) or table.names[:width]
     if len(columns) < width:
         raise DataError(f"{table.source} has one column. Give two, with the ids of each pair.")
     found = []
@@ -42,14 +39,22 @@ def find_nodes(data: Dataset, listed: Any, width: int) -> np.ndarray:
     return np.stack(found).astype(np.int64)
 
 
-def _read(path: Path, ids: pa.Array) -> Table:
+def _named(table: Table, width: int) -> list[str] | None:
+    """The columns that have the usual names."""
+    for words in names.ENDS if width == 2 else zip(names.ID):
+        columns = [column for word in words if (column := lookup(table, word))]
+        if len(columns) == width:
+            return columns
+    return None
+
+
+def _read(path: Path, ids: pa.Array, width: int) -> Table:
     """A first row that consists of nodes is no header."""
     if not path.is_file():
         raise DataError(f"{path} does not exist. Check the path.")
     table = read_table(path)
-    first = pa.array(table.names[:2], pa.large_string())
-    named = any(find_column(table, None, usual=words) for words in (names.ID, names.SOURCE))
-    if table.headed and not named and compute.all(compute.is_in(first, ids)).as_py():
+    first = pa.array(table.names[:width], pa.large_string())
+    if table.headed and not _named(table, width) and compute.all(compute.is_in(first, ids)).as_py():
         return read_table(path, header=False)
     return table
 

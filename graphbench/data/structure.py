@@ -36,7 +36,9 @@ class Inputs:
                 "features.fallback=identity cannot serve unseen nodes or graphs, or a model that needs dense "
                 "features. Use features.fallback=degree."
             )
-        structure = [settings.fallback] if settings.fallback != "auto" else ["degree", "identity"][: 1 + identity]
+        structure: list[str] = (
+            [settings.fallback] if settings.fallback != "auto" else ["degree", "identity"][: 1 + identity]
+        )
         widths = {"degree": _DEGREE_COLUMNS, "identity": data.num_nodes}
         return cls(featuriser, structure, sum(widths[kind] for kind in structure))
 

@@ -1,8 +1,10 @@
 """Training and scoring every seed of one fold."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,12 +15,12 @@ from graphbench.errors import ConfigError
 from graphbench.interfaces import Objective, Procedure
 from graphbench.ops.seeds import Streams
 from graphbench.results.record import Record
-from graphbench.runner.curves import Curves
 from graphbench.runner.lightning import run_steps
 from graphbench.runner.progress import Progress
 from graphbench.runner.seed_stack import SeedStack, stack_width
-from graphbench.runner.stage import Stage
+from graphbench.runner.stage import Stage, StageFiles
 from graphbench.runner.tensors import save_tensors
+from graphbench.storage import write_atomically
 from graphbench.tasks.base import Build, Task
 
 
@@ -43,7 +45,14 @@ class FoldResult:
 
 class Fold:
     def __init__(
-        self, job: Job, task: Task, build: Build, number: int, device: torch.device, record: Record, progress: Progress
+        self,
+        job: Job,
+        task: Task,
+        build: Build,
+        number: int,
+        device: torch.device,
+        record: Record | None,
+        progress: Progress,
     ) -> None:
         self.job, self.task, self.build, self.number = job, task, build, number
         self.device, self.record, self.progress = device, record, progress
@@ -75,7 +84,30 @@ class Fold:
         torch.manual_seed(seed)
         return self.task.network(self.build, self.task.schema).to(self.device)
 
+    def validate(self) -> dict[str, float]:
+        """Train the first seed and score the validation part alone. It needs no record, and then writes nothing."""
+        (model,), _ = self._train(self.job.seeds[:1])
+        with torch.no_grad(), Streams(self.job.seeds[:1], "scoring"):
+            return self.task.score(model.eval(), "val")
+
     def _run(self, seeds: Sequence[int]) -> list[Trial]:
+        assert self.record is not None
+        models, stages = self._train(seeds)
+        trials = []
+        for place, (seed, model) in enumerate(zip(seeds, models, strict=True)):
+            weights = {name: x.cpu() if torch.is_tensor(x) else x for name, x in model.state_dict().items()}
+            save_tensors(self.record.weights_path(self.number, seed), weights)
+            model.eval()
+            with torch.no_grad(), Streams([seed], "scoring"):
+                val, test = self.task.score(model, "val"), self.task.score(model, "test")
+                if (self.number, seed) == (0, self.job.seeds[0]):
+                    write_atomically(self.record.folder / "pictures.json", json.dumps(self.task.pictures(model)))
+            epochs = {stage: rows[place] for stage, rows in stages.items()}
+            trials.append(Trial({"fold": self.number, "seed": seed, "stages": epochs}, val, test))
+        return trials
+
+    def _train(self, seeds: Sequence[int]) -> tuple[list[nn.Module], dict[str, list[dict[str, int]]]]:
+        """The seeds' models with their selected weights, and each stage's epochs for each."""
         models = [self._model(seed) for seed in seeds]
         self.result.parameters = sum(weight.numel() for weight in models[0].parameters())
         stages: dict[str, list[dict[str, int]]] = {}
@@ -89,26 +121,17 @@ class Fold:
             models[0].learn(self.task.objective(models[0]), fit)
         elif self.result.parameters:
             stages["train"] = self._fit("train", [self.task.objective(model) for model in models], seeds, None)
-
-        trials = []
-        for place, (seed, model) in enumerate(zip(seeds, models, strict=True)):
-            weights = {name: x.cpu() if torch.is_tensor(x) else x for name, x in model.state_dict().items()}
-            save_tensors(self.record.weights_path(self.number, seed), weights)
-            model.eval()
-            with torch.no_grad(), Streams([seed], "scoring"):
-                val, test = self.task.score(model, "val"), self.task.score(model, "test")
-            epochs = {stage: rows[place] for stage, rows in stages.items()}
-            trials.append(Trial({"fold": self.number, "seed": seed, "stages": epochs}, val, test))
-        return trials
+        return models, stages
 
     def _fit(
         self, name: str, objectives: list[Objective], seeds: Sequence[int], epochs: int | None
     ) -> list[dict[str, int]]:
-        job, folder = self.job, self.record.folder
+        job, folder = self.job, self.record.folder if self.record else None
         stem = f"fold{self.number}-seed{seeds[0]}-{name}"
-        stack, curves = SeedStack(objectives, seeds), Curves(folder / "curves" / f"{stem}.csv", seeds)
-        checkpoint = folder / "checkpoints" / f"{stem}.pt"
-        stage = Stage(name, stack, epochs or job.train.epochs, job, self.device, checkpoint, curves, self.progress)
+        files = StageFiles(folder / "checkpoints" / f"{stem}.pt", folder / "curves" / f"{stem}.csv") if folder else None
+        stack = SeedStack(objectives, seeds)
+        stage = Stage(name, stack, epochs or job.train.epochs, job, self.device, files, self.progress)
+        self.progress.position = (self.number, name, list(seeds))
         label = f"seed {seeds[0]}" if len(seeds) == 1 else f"seeds {seeds[0]}-{seeds[-1]}"
         label = (
             (f"fold {self.number}, " if job.run.folds > 1 else "") + label + (f", {name}" if name != "train" else "")
@@ -117,7 +140,7 @@ class Fold:
             if stage.epoch:
                 self.progress.note(f"{label}: resuming after epoch {stage.epoch}")
             with self.progress.training(label):
-                run_steps(stage, job.trainer.options, self.device, folder)
+                run_steps(stage, job.trainer.options, self.device, folder or Path())
             self.progress.note(f"{label}: trained for {stage.epoch} epochs")
         selection = stage.selection
         stack.dissolve(selection.weights)

@@ -18,7 +18,7 @@ from graphbench.results.record import Record
 from graphbench.runner.components import Components
 from graphbench.runner.progress import Progress
 from graphbench.runner.stored import read_model, read_schema, training_data
-from graphbench.tasks.base import Request, Trained
+from graphbench.tasks.base import Request, Schema, Trained
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,8 @@ def predict(record: Record, job: Job, new_data: bool, graph: Any, query: Query, 
     task = components.task
     for option in ("pairs", "nodes", "top"):
         if getattr(query, option) is not None and (query.embeddings or option not in task.understands):
-            raise ConfigError(
-                f"--{option} has no effect {'with --embeddings' if query.embeddings else f'on {job.task.name}'}. Leave it out."
-            )
+            where = "with --embeddings" if query.embeddings else f"on {job.task.name}"
+            raise ConfigError(f"--{option} has no effect {where}. Leave it out.")
     trials = _chosen(record, query, single=query.embeddings or not task.averages)
     schemas = {fold: read_schema(record, fold) for fold in sorted({fold for fold, _ in trials})}
     first = next(iter(schemas.values()))
@@ -50,7 +49,8 @@ def predict(record: Record, job: Job, new_data: bool, graph: Any, query: Query, 
             progress.note(f"  {note}")
     else:
         data = training_data(record, job, components)
-    _check_nodes(job, first, data)
+    for fold, schema in schemas.items():
+        _check_nodes(job.for_fold(fold), schema, data)
     request = Request(
         None if query.pairs is None else find_nodes(data, query.pairs, 2),
         None if query.nodes is None else find_nodes(data, query.nodes, 1)[0],
@@ -62,17 +62,17 @@ def predict(record: Record, job: Job, new_data: bool, graph: Any, query: Query, 
         progress.note("Using the model of fold {}, seed {}.".format(*trials[0]))
     try:
         with torch.no_grad(), torch.random.fork_rng(devices=[]):
-            folds = [
-                Trained(
-                    schema,
-                    [read_model(record, components, schema, *trial) for trial in trials if trial[0] == fold],
-                    bool(job.model.meta.get("sparse")),
-                )
-                for fold, schema in schemas.items()
-            ]
+            folds = [_trained(record, job, schema, fold, trials) for fold, schema in schemas.items()]
             return pa.table(task.embed(folds[0], data) if query.embeddings else task.predict(folds, data, request))
     finally:
         buffers.release()
+
+
+def _trained(record: Record, job: Job, schema: Schema, fold: int, trials: Sequence[tuple[int, int]]) -> Trained:
+    job = job.for_fold(fold)
+    components = Components(job)
+    models = [read_model(record, components, schema, *trial) for trial in trials if trial[0] == fold]
+    return Trained(schema, models, bool(job.model.meta.get("sparse")))
 
 
 def _chosen(record: Record, query: Query, single: bool) -> Sequence[tuple[int, int]]:

@@ -8,7 +8,7 @@ import math
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytorch_lightning as pl
 import torch
@@ -27,6 +27,11 @@ from graphbench.runner.selection import Selection
 from graphbench.runner.tensors import load_tensors, save_tensors
 
 
+class StageFiles(NamedTuple):
+    checkpoint: Path
+    curves: Path
+
+
 class Stage(pl.LightningModule):
     def __init__(
         self,
@@ -35,14 +40,13 @@ class Stage(pl.LightningModule):
         epochs: int,
         job: Job,
         home: torch.device,
-        checkpoint: Path,
-        curves: Curves,
+        files: StageFiles | None,
         progress: Progress,
     ) -> None:
         super().__init__()
         self.automatic_optimization = False
         self.name, self.stack, self.epochs, self.settings = name, stack, epochs, job.train
-        self.home, self.checkpoint, self.curves, self.progress = home, checkpoint, curves, progress
+        self.home, self.files, self.curves, self.progress = home, files, Curves(stack.seeds), progress
         self.objective = stack.objective
         self.updates = self.objective.updates()
         self.steppers = [make_optimizer(job, update.module, update.lr_scale) for update in self.updates]
@@ -55,8 +59,8 @@ class Stage(pl.LightningModule):
         self._losses: dict[str, Any] = {}
         self._last_end: float | None = None
         self._last_save = time.monotonic()
-        if checkpoint.exists():
-            self._restore(load_tensors(checkpoint, "Delete it, and resuming will train that stage again."))
+        if files and files.checkpoint.exists():
+            self._restore(load_tensors(files.checkpoint, "Delete it, and resuming will train that stage again."))
 
     @property
     def done(self) -> bool:
@@ -128,9 +132,9 @@ class Stage(pl.LightningModule):
             self.validation_seconds += now - trained
             self.timed_epochs += 1
         self._last_end = now
-        if self.done or now - self._last_save >= self.settings.save_every:
-            self.curves.write(self.selection.last_epoch)
-            save_tensors(self.checkpoint, self._state())
+        if self.files and (self.done or now - self._last_save >= self.settings.save_every):
+            self.curves.write(self.files.curves, self.selection.last_epoch)
+            save_tensors(self.files.checkpoint, self._state())
             self._last_save = time.monotonic()
         if self.done:
             self.trainer.should_stop = True

@@ -17,7 +17,8 @@ from graphbench.data.dataset import Dataset, Level
 from graphbench.data.structure import Inputs
 from graphbench.errors import ConfigError, DataError
 from graphbench.graph import Graph
-from graphbench.interfaces import NodeEncoder, Objective
+from graphbench.interfaces import Fitted, NodeEncoder, Objective
+from graphbench.tasks.pictures import Picture, Sample
 
 Build = Callable[..., Any]  # makes the user's model from the sizes that follow from the data
 HeldOut = Literal["val", "test"]
@@ -90,6 +91,8 @@ class Task(ABC):
     averages: ClassVar[bool] = True  # whether several models' predictions can be combined
 
     split: dict[str, Any]  # for the record: kind, sizes and a hash
+    monitor: str  # the validation score that selects the epoch
+    sample: Sample  # what the map of embeddings shows
     schema: Schema  # what a prediction needs beside the weights, as JSON
     baselines: dict[str, dict[str, float]]  # trivial predictors' test scores
 
@@ -109,6 +112,14 @@ class Task(ABC):
     def score(self, model: Any, part: HeldOut) -> dict[str, float]:
         """Every metric on one part. It is called in eval mode and without gradients."""
 
+    @abstractmethod
+    def pictures(self, model: Any) -> list[Picture]:
+        """What the dashboard shows of a trained model."""
+
+    def node_map(self, model: nn.Module, graph: Graph) -> list[Picture]:
+        z = _node_vectors(model, graph)
+        return [] if z is None else [self.sample.map(z[self.sample.rows])]
+
     @classmethod
     @abstractmethod
     def predict(cls, folds: Sequence[Trained], data: Dataset, request: Request) -> Columns: ...
@@ -116,11 +127,17 @@ class Task(ABC):
     @classmethod
     def embed(cls, trained: Trained, data: Dataset) -> Columns:
         """The first model's vectors."""
-        (encoder, *_) = [part for part in trained.models[0].modules() if isinstance(part, NodeEncoder)] or [None]
-        if encoder is None:
+        z = _node_vectors(trained.models[0], trained.graph(data))
+        if z is None:
             raise ConfigError("This model has no embeddings. Leave out --embeddings, or train a node encoder.")
-        graph = trained.graph(data)
-        return vectors(data, "node", encoder.embed(graph) if encoder is trained.models[0] else encoder(graph))
+        return vectors(data, "node", z)
+
+
+def _node_vectors(model: nn.Module, graph: Graph) -> torch.Tensor | None:
+    encoder = next((part for part in model.modules() if isinstance(part, NodeEncoder)), None)
+    if encoder is None or isinstance(encoder, Fitted):
+        return None
+    return encoder.embed(graph) if encoder is model else encoder(graph)
 
 
 def names(data: Dataset, level: Level, rows: np.ndarray | None = None) -> Any:

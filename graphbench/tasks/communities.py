@@ -17,6 +17,7 @@ from graphbench.graph.pairs import undirected
 from graphbench.interfaces import NodeEncoder, Objective
 from graphbench.tasks.base import Build, Columns, HeldOut, Request, Schema, Setup, Task, Trained, identified
 from graphbench.tasks.metrics import finite
+from graphbench.tasks.pictures import Picture, Sample
 from graphbench.tasks.targets import choose_monitor
 
 _MOST_UNASKED = 16  # communities, when neither the user nor the labels give a number
@@ -86,6 +87,7 @@ class CommunityDetection(Task):
         self.modularity, self.balance = Modularity(data.adjacency, setup.device), balance
         self.monitor = choose_monitor(setup.train.monitor, ["modularity"], "modularity")
         self.split, self.schema = {"kind": "no"}, inputs.schema() | {"outputs": communities}
+        self.sample = Sample.of(data, "node")
         self.baselines = {"one_community": self._scores(torch.zeros_like(self.modularity.degree).long(), "test")}
 
     @classmethod
@@ -97,6 +99,9 @@ class CommunityDetection(Task):
 
     def score(self, model: nn.Module, part: HeldOut) -> dict[str, float]:
         return self._scores(_communities(model, self.graph), part)
+
+    def pictures(self, model: Any) -> list[Picture]:
+        return self.node_map(model, self.graph)
 
     @classmethod
     def predict(cls, folds: Sequence[Trained], data: Dataset, request: Request) -> Columns:

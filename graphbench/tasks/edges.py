@@ -17,6 +17,7 @@ from graphbench.interfaces import Objective
 from graphbench.layers.decoders import EdgeHead
 from graphbench.tasks.base import Build, Columns, HeldOut, Request, Schema, Setup, Trained, identified_pairs
 from graphbench.tasks.labelled import LabelledTask, shuffled_batches
+from graphbench.tasks.pictures import Picture
 from graphbench.tasks.targets import Target
 
 
@@ -82,9 +83,12 @@ class EdgeClassification(LabelledTask):
     def objective(self, model: EdgeHead) -> EdgeObjective:
         return EdgeObjective(model, self)
 
-    def score(self, model: EdgeHead, part: HeldOut) -> dict[str, float]:
+    def outputs(self, model: EdgeHead, part: HeldOut) -> Tensor:
         edges = self.parts[part]
-        return self.target.scores(model(edges.graph, edges.ends, edges.features), edges.truth)
+        return model(edges.graph, edges.ends, edges.features)
+
+    def pictures(self, model: EdgeHead) -> list[Picture]:
+        return super().pictures(model) + self.node_map(model, self.parts["test"].graph)
 
     @classmethod
     def predict(cls, folds: Sequence[Trained], data: Dataset, request: Request) -> Columns:

@@ -1,6 +1,7 @@
 """Predicting the classes or values of whole graphs, on mini-batches."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,6 +16,7 @@ from graphbench.interfaces import Objective
 from graphbench.layers.readout import Pooled, PooledAtEveryDepth
 from graphbench.tasks.base import Build, Columns, HeldOut, Request, Schema, Setup, Trained, identified, vectors
 from graphbench.tasks.labelled import LabelledTask, shuffled_batches
+from graphbench.tasks.pictures import Picture
 from graphbench.tasks.targets import Target
 
 _SPARSE_FROM = 256  # narrower features are faster to batch and to multiply as a dense matrix
@@ -67,8 +69,11 @@ class GraphClassification(LabelledTask):
     def objective(self, model: nn.Module) -> GraphObjective:
         return GraphObjective(model, self)
 
-    def score(self, model: nn.Module, part: HeldOut) -> dict[str, float]:
-        return self.target.scores(_over(model, self.held_out[part]), self.truth[part])
+    def outputs(self, model: nn.Module, part: HeldOut) -> Tensor:
+        return _over(model, self.held_out[part])
+
+    def pictures(self, model: Any) -> list[Picture]:
+        return [*super().pictures(model), self.sample.map(_over(model.embed, self.packed.in_pieces(self.sample.rows)))]
 
     @classmethod
     def predict(cls, folds: Sequence[Trained], data: Dataset, request: Request) -> Columns:

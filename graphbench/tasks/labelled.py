@@ -1,8 +1,9 @@
 """What the tasks that predict the labels of nodes, edges or graphs have in common."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -10,7 +11,8 @@ from torch import Tensor
 
 from graphbench.data.dataset import Dataset, Labels, Level
 from graphbench.errors import DataError
-from graphbench.tasks.base import Columns, Setup, Task
+from graphbench.tasks.base import Columns, HeldOut, Setup, Task
+from graphbench.tasks.pictures import Picture, Sample, confusion
 from graphbench.tasks.splits import PARTS, Examples, make_split
 from graphbench.tasks.targets import averaged, fit_target
 
@@ -31,6 +33,19 @@ class LabelledTask(Task):
         self.split = split.summary()
         self.schema = {"labels": self.target.schema(), "outputs": len(labels.names)}
         self.baselines = {self.target.baseline_name: self.target.baseline_scores(self.truth["test"])}
+        self.sample = Sample.of(data, "graph" if self.level == "graph" else "node")
+
+    @abstractmethod
+    def outputs(self, model: Any, part: HeldOut) -> Tensor:
+        """[M, C] for one part's examples."""
+
+    def score(self, model: Any, part: HeldOut) -> dict[str, float]:
+        return self.target.scores(self.outputs(model, part), self.truth[part])
+
+    def pictures(self, model: Any) -> list[Picture]:
+        if self.target.kind != "classes":
+            return []
+        return confusion(self.target.names, self.outputs(model, "test"), self.truth["test"])
 
     @classmethod
     def predictions(cls, data: Dataset | None, outputs: Iterable[tuple[dict, Tensor]]) -> Columns:

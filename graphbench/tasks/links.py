@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -19,6 +20,7 @@ from graphbench.layers.decoders import DotProduct
 from graphbench.tasks.base import Build, Columns, HeldOut, Request, Schema, Setup, Task, Trained
 from graphbench.tasks.link_ranking import predict_links
 from graphbench.tasks.metrics import finite, link_metrics
+from graphbench.tasks.pictures import Picture, Sample
 from graphbench.tasks.splits import Examples, make_split
 from graphbench.tasks.targets import choose_monitor
 
@@ -96,6 +98,7 @@ class LinkPrediction(Task):
         }
         self.monitor = choose_monitor(setup.train.monitor, _chance(len(val)), "roc_auc")
         self.split, self.schema = split.summary(*others), inputs.schema() | {"width": width}
+        self.sample = Sample.of(data, "node")
         self.baselines = {"chance": _chance(len(test))}
 
     @classmethod
@@ -109,6 +112,9 @@ class LinkPrediction(Task):
     def score(self, model: LinkScorer, part: HeldOut) -> dict[str, float]:
         links, non_links = map(finite, model(self.graph, self.parts[part].links, self.parts[part].non_links))
         return {name: float(value) for name, value in link_metrics(links, non_links).items()}
+
+    def pictures(self, model: Any) -> list[Picture]:
+        return self.node_map(model, self.graph)
 
     @classmethod
     def predict(cls, folds: Sequence[Trained], data: Dataset, request: Request) -> Columns:

@@ -12,6 +12,7 @@ from graphbench.errors import ConfigError
 from graphbench.interfaces import Examples, NodeEncoder, Objective
 from graphbench.tasks.base import Build, Columns, HeldOut, Request, Schema, Setup, Trained, identified
 from graphbench.tasks.labelled import LabelledTask
+from graphbench.tasks.pictures import Picture
 from graphbench.tasks.targets import Target
 
 
@@ -66,9 +67,11 @@ class NodeClassification(LabelledTask):
     def objective(self, model: NodeEncoder) -> NodeObjective:
         return NodeObjective(model, self.target, self.parts["train"], self.parts["val"], self.monitor)
 
-    def score(self, model: NodeEncoder, part: HeldOut) -> dict[str, float]:
-        examples = self.parts[part]
-        return self.target.scores(model.encode(examples.graph, examples.rows), examples.truth)
+    def outputs(self, model: NodeEncoder, part: HeldOut) -> Tensor:
+        return model.encode(self.parts[part].graph, self.parts[part].rows)
+
+    def pictures(self, model: NodeEncoder) -> list[Picture]:
+        return super().pictures(model) + self.node_map(model, self.parts["test"].graph)
 
     @classmethod
     def predict(cls, folds: Sequence[Trained], data: Dataset, request: Request) -> Columns:

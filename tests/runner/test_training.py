@@ -18,6 +18,14 @@ def test_early_stopping_restores_the_best_weights(run):
     assert same_weights(weights(stopped), weights(cut))
 
 
+def test_a_run_leaves_its_confusion_matrix_and_a_map(run):
+    record = run(f"{SMALL} train.epochs=20")
+    matrix, points = json.loads((record.folder / "pictures.json").read_text())
+    assert np.trace(matrix["values"]) / 40 == pytest.approx(record.metrics["test"]["accuracy"]["mean"])
+    assert np.sum(matrix["values"], 1).tolist() == [10] * 4
+    assert len(points["groups"]) == 200 and np.var(points["x"]) > np.var(points["y"]) > 0
+
+
 def test_the_test_part_is_scored_once_for_each_seed(run, monkeypatch):
     parts, score = [], NodeClassification.score
     monkeypatch.setattr(NodeClassification, "score", lambda *call: parts.append(call[2]) or score(*call))

@@ -46,11 +46,15 @@ def test_nmi_and_ari_are_their_formulas():
 @pytest.mark.parametrize("resolution", [1.0, 2.0])
 def test_louvain_is_as_good_as_networkxs(graph, resolution):
     edges = np.array(list(graph.edges(data="weight", default=1))).T
-    model = build("louvain", "task=community_detection", f"model.resolution={resolution}")
-    ours = parts(model(Graph.from_edges(edges[:2], torch.eye(len(graph)), edges[2])).numpy())
-    theirs = nx.community.louvain_communities(graph, resolution=resolution, seed=0)
-    first, second = (nx.community.modularity(graph, found, resolution=resolution) for found in (ours, theirs))
-    assert first > second - 0.015
+    ours, theirs = [], []
+    for seed in range(6):
+        model = build("louvain", "task=community_detection", f"model.resolution={resolution}", seed=seed)
+        ours.append(parts(model(Graph.from_edges(edges[:2], torch.eye(len(graph)), edges[2])).numpy()))
+        theirs.append(nx.community.louvain_communities(graph, resolution=resolution, seed=seed))
+    first, second = (
+        np.mean([nx.community.modularity(graph, p, resolution=resolution) for p in found]) for found in (ours, theirs)
+    )
+    assert first > second - 0.01
 
 
 def test_it_works_without_labels(run):

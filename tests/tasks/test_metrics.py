@@ -45,7 +45,7 @@ def test_multilabel_metrics_agree_with_scikit_learn_and_skip_unknown_labels(seed
 
 
 def test_an_undefined_metric_is_left_out_and_never_monitored():
-    target, one_class = Classes(["a", "b"], np.array([0, 1]), False, CPU), torch.tensor([0, 0])
+    target, one_class = Classes(["a", "b"], np.array([0, 0, 0, 1]), False, CPU), torch.tensor([0, 0])
     assert "roc_auc" not in target.scores(torch.eye(2), one_class)
     assert target.monitor(None, one_class) == "loss"
 
