@@ -9,7 +9,7 @@ from graphbench.results.scan import Run
 from graphbench.results.sections import differing
 
 _USUAL = ("rmse", "nmi", "modularity", "accuracy", "roc_auc")
-_COMMON = 0.75  # a share of the examples
+_COMMON = 0.65  # a share of the examples; beyond it, training too selects by ROC AUC
 
 
 def usual_metric(runs: Sequence[Run]) -> str:

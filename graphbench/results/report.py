@@ -1,27 +1,37 @@
 """What a comparison says, as rows and sentences in no particular format."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from graphbench.results.compare import Column, Comparison, Entry
 from graphbench.results.scan import FIRST_RUN
-from graphbench.results.statistics import lower_is_better
+from graphbench.results.statistics import lower_is_better, mean, variance
 
 Rows = list[list[str]]  # the first is the header
 
+LEGEND = (
+    "Scores are mean ± standard deviation over seeds and folds, of each model's best config on validation data. "
+    "Time is for one seed on one fold; p is against the leader."
+)
 _LISTED = 10
 
 
-def overview(comparison: Comparison) -> Rows:
-    cells = [{entry.model: score(entry) for entry in column.entries} for column in comparison.columns]
+def overview(columns: Sequence[Column]) -> Rows:
+    cells = [{entry.model: spread(entry.chosen.values) for entry in column.entries} for column in columns]
     models = sorted({model for column in cells for model in column})
-    header = ["model", *(f"{column.name}: {column.metric}" for column in comparison.columns)]
+    header = ["model", *(f"{column.name}: {column.metric}" for column in columns)]
     return [header, *([model, *(column.get(model, "-") for column in cells)] for model in models)]
 
 
 def heading(column: Column) -> str:
+    return f"{column.name}: {scoring(column)}"
+
+
+def scoring(column: Column) -> str:
     direction = ", lower is better" if lower_is_better(column.metric) else ""
-    return f"{column.name}: {column.description}; test {column.metric}{direction}"
+    return f"{column.description}; test {column.metric}{direction}"
 
 
 def ranking(column: Column) -> Rows:
@@ -30,7 +40,16 @@ def ranking(column: Column) -> Rows:
         chosen, published = entry.chosen, entry.chosen.published
         counts = [str(chosen.seeds), str(len(entry.variants)), duration(chosen.seconds)]
         figure = f"{published['value']:g}" if published else "-"
-        rows.append([entry.model, score(entry), number(entry.validation), *counts, figure, p_value(entry.p_value)])
+        rows.append(
+            [
+                entry.model,
+                spread(entry.chosen.values),
+                number(entry.validation),
+                *counts,
+                figure,
+                p_value(entry.p_value),
+            ]
+        )
     return rows
 
 
@@ -41,13 +60,11 @@ def remarks(column: Column) -> list[str]:
 
 
 def footnotes(comparison: Comparison) -> list[str]:
-    lines = [*comparison.notes, counts(comparison)]
-    if comparison.columns:
-        lines.insert(
-            0,
-            "Scores are mean ± standard deviation over seeds and folds. Of a model's configs, the best on validation "
-            "data is shown. Time is for one seed on one fold; p is against the leader.",
-        )
+    return ([LEGEND] if comparison.columns else []) + [counts(comparison), *unscored(comparison)]
+
+
+def unscored(comparison: Comparison) -> list[str]:
+    lines = list(comparison.notes)
     for run in comparison.unfinished[-_LISTED:]:
         cause = f": {error.splitlines()[0]}" if (error := str(run.fields.get("error") or "").strip()) else ""
         lines.append(f"{run.status.capitalize()}: {run.model} on {run.dataset} ({run.folder}){cause}")
@@ -58,7 +75,7 @@ def footnotes(comparison: Comparison) -> list[str]:
 
 def counts(comparison: Comparison) -> str:
     if not comparison.finished and not comparison.unfinished:
-        return f"There are no runs here. {FIRST_RUN}"
+        return f"There are no runs here. Make a first one with: {FIRST_RUN}"
     statuses = {"finished": comparison.finished, **Counter(run.status for run in comparison.unfinished)}
     return f"Runs: {', '.join(f'{count:,} {status}' for status, count in statuses.items())}."
 
@@ -87,13 +104,14 @@ def facts(column: Column, entry: Entry) -> dict[str, Any]:
     }
 
 
-def score(entry: Entry) -> str:
-    std = entry.chosen.std
-    return number(entry.chosen.mean) + ("" if std is None else f" ± {number(std)}")
+def spread(values: Sequence[float] | None) -> str:
+    if not values:
+        return "-"
+    return number(mean(values)) + (f" ± {number(math.sqrt(variance(values)))}" if len(values) > 1 else "")
 
 
 def number(value: float | None) -> str:
-    return "-" if value is None else f"{value:.2e}" if 0 < abs(value) < 1e-4 and abs(value) > 1e-12 else f"{value:.4f}"
+    return "-" if value is None else f"{value:.2e}" if 1e-12 < abs(value) < 1e-4 else f"{value:.4f}"
 
 
 def p_value(value: float | None) -> str:

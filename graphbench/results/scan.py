@@ -12,6 +12,8 @@ from graphbench.errors import ConfigError, RunError
 from graphbench.results.record import Record
 from graphbench.results.sections import Sections
 
+FIRST_RUN = "graphbench dataset=cora model=gcn seeds=5"
+
 _DEPTH = 4
 _STATUSES = ("finished", "running", "interrupted", "failed")
 _RUN_NAME = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d_.+_[0-9a-f]{6}")
@@ -50,6 +52,7 @@ class Run:
         if self.published is not None:
             _typed(self.published, "metric", str)
             _number(self.published["value"])
+        _typed(fields, "code", dict)
         self.sections = Sections(self.folder)
         # Runs with one protocol scored the same thing, and those with one variant too differ only in their seeds.
         self.protocol = (self.dataset, self.task, _typed(fields["data"], "hash", str), repr(self.splits))
@@ -76,9 +79,7 @@ def scan(folders: Sequence[Path], known: dict[str, tuple[int, Run]] | None = Non
     """Each folder is a run or holds runs. `known` is kept between calls by a caller that scans again and again."""
     found, seen = Scan(), set()
     for root in folders:
-        if not Path(root).expanduser().is_dir():
-            raise ConfigError(f"{root} is not a folder. Give the output_dir of your runs. {FIRST_RUN}")
-        for folder, stamp in _candidates(os.path.realpath(Path(root).expanduser()), _DEPTH, found):
+        for folder, stamp in _candidates(os.path.realpath(check_folder(root)), _DEPTH, found):
             if folder in seen:
                 continue
             seen.add(folder)
@@ -94,7 +95,10 @@ def scan(folders: Sequence[Path], known: dict[str, tuple[int, Run]] | None = Non
     return found
 
 
-FIRST_RUN = "Make a first run with: graphbench dataset=cora model=gcn seeds=5"
+def check_folder(folder: Path) -> Path:
+    if not (folder := Path(folder).expanduser()).is_dir():
+        raise ConfigError(f"{folder} is not a folder. Give the output_dir of your runs, or make a first: {FIRST_RUN}")
+    return folder
 
 
 def _candidates(folder: str, depth: int, found: Scan) -> Iterator[tuple[str, int]]:

@@ -28,7 +28,7 @@ def _table(comparison: Comparison) -> str:
         lines += [line for remark in report.remarks(column) for line in textwrap.wrap(text(remark), max(width - 2, 20))]
         blocks.append([text(report.heading(column)), *(f"  {line}".rstrip() for line in lines)])
     if len(comparison.columns) > 1:  # last, where a long output leaves it in view
-        blocks.append(_aligned(report.overview(comparison), width))
+        blocks.append(_aligned(report.overview(comparison.columns), width))
     blocks.append([text(line) for line in report.footnotes(comparison)])
     return "\n\n".join(map("\n".join, blocks))
 
@@ -57,7 +57,7 @@ def _markdown(comparison: Comparison) -> str:
         header, *body = ([cell if cell == "-" else text(cell) for cell in row] for row in rows)
         return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] + ["---:"] * (len(header) - 1), *body])
 
-    blocks = [table(report.overview(comparison))] if len(comparison.columns) > 1 else []
+    blocks = [table(report.overview(comparison.columns))] if len(comparison.columns) > 1 else []
     for column in comparison.columns:
         blocks += [f"**{text(report.heading(column))}**", table(report.ranking(column))]
         blocks += map(text, report.remarks(column))
@@ -76,7 +76,7 @@ def _latex(comparison: Comparison) -> str:
     notes = [r"Needs \usepackage{booktabs}.", *report.footnotes(comparison)]
     blocks = ["\n".join(f"% {escaping.printable(note)}" for note in notes)]
     if len(comparison.columns) > 1:
-        blocks.append(table(report.overview(comparison), "Test scores, as mean ± standard deviation."))
+        blocks.append(table(report.overview(comparison.columns), "Test scores, as mean ± standard deviation."))
     for column in comparison.columns:
         blocks.append(table(report.ranking(column), " ".join([f"{report.heading(column)}.", *report.remarks(column)])))
     return "\n\n".join(blocks)
