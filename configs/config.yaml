@@ -6,6 +6,7 @@ defaults:
   - optimizer: adam
   - scheduler: constant
   - trainer: auto
+  - logger: none
   - inherited: settings  # the task's and the model's `meta.settings`; config/compose.py supplies them
   - experiment: null
 
@@ -15,6 +16,8 @@ folds: 1             # how many splits: the data set's own if it has several, or
 output_dir: outputs  # each run gets a folder of its own here
 threads: null        # CPU threads; null leaves the choice to torch
 stack: null          # seeds trained at once; null chooses by the model's size
+rerun: false         # true makes a sweep train again what an identical run has already done
+per_fold: null       # set by tune: for each fold, the settings that were chosen inside it
 
 train:
   epochs: 500         # the most

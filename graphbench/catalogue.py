@@ -11,7 +11,7 @@ import yaml
 
 from graphbench.errors import ConfigError, suggestion
 
-GROUPS = ("dataset", "model", "task", "attack", "experiment", "optimizer", "scheduler", "trainer")
+GROUPS = ("dataset", "model", "task", "attack", "experiment", "optimizer", "scheduler", "trainer", "logger")
 
 _COMMENTED_KEY = re.compile(r"^(\w+):.*?\s# (.*)$", re.MULTILINE)
 
@@ -40,6 +40,7 @@ class Catalogue:
 
     def __init__(self, config_dirs: Sequence[str | Path] = ()) -> None:
         self.user_dirs = [Path(folder).expanduser().resolve() for folder in config_dirs]
+        self._entries: dict[tuple[str, str], Entry] = {}
         self._files: dict[str, dict[str, Path]] = {group: {} for group in GROUPS}
         for root in (Path(str(resources.files("graphbench.configs"))), *self.user_dirs):
             if not root.is_dir():
@@ -60,6 +61,12 @@ class Catalogue:
         return [self.entry(group, name) for name in self.names(group)]
 
     def entry(self, group: str, name: str) -> Entry:
+        """A file is read once, so every job of a sweep sees the same, and must not change it."""
+        if (group, name) not in self._entries:
+            self._entries[group, name] = self._entry(group, name)
+        return self._entries[group, name]
+
+    def _entry(self, group: str, name: str) -> Entry:
         if name not in self.names(group):
             elsewhere = next((other for other in GROUPS if name in self.names(other)), None)
             hint = f"Did you mean {elsewhere}={name}?" if elsewhere else suggestion(name, self.names(group))

@@ -4,47 +4,46 @@ Later wins: base, task, data set, model, the model's settings for the task, reci
 """
 
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from pathlib import Path
 from typing import Any
 
-from hydra import compose, initialize_config_module
+from hydra import compose
+from hydra._internal.config_loader_impl import ConfigLoaderImpl
 from hydra.core.config_store import ConfigStore
-from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.types import Override
-from hydra.errors import HydraException
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from omegaconf import OmegaConf
 
 from graphbench.catalogue import GROUPS, Catalogue, Entry, flattened, merged
-from graphbench.config.job import PARTS, Job, check_fit, fits
-from graphbench.config.overrides import parse, written
+from graphbench.config.job import INCIDENTAL, PARTS, Job, check_fit, fits
+from graphbench.config.overrides import is_for_hydra, parse
+from graphbench.config.session import hydra_errors, hydra_session
 from graphbench.errors import ConfigError, suggestion
 
 # Settings that leave a recipe's protocol as published.
-_NEUTRAL = ("experiment", "seed", "seeds", "output_dir", "threads", "stack", "trainer", "train.save_every")
+_NEUTRAL = ("experiment", "seed", "seeds", "trainer", *INCIDENTAL)
 
 
 def configure(texts: Sequence[str], catalogue: Catalogue, natural_task: str | None = None) -> Job:
     """`natural_task` is the one that the labels ask for, once the data has been read."""
+    for text in (text for text in texts if is_for_hydra(text)):
+        raise ConfigError(f"{text} is a setting for a sweep's launcher. Add -m, or leave it out.")
     overrides = [parse(text) for text in texts]
     chosen = {o.key_or_group: str(o.value()) for o in overrides if o.key_or_group in GROUPS}
     values = [o for o in overrides if o.key_or_group not in GROUPS]
     for group, name in chosen.items():
         catalogue.entry(group, name)
 
-    _, choices = _compose(catalogue, chosen)
+    _, choices = _compose(catalogue, *(choice for choice in chosen.items() if choice[0] == "experiment"))
+    choices = choices | chosen
     dataset, model = (catalogue.entry(group, choices[group]) for group in ("dataset", "model"))
     task = choices["task"] or natural_task or dataset.meta.get("task", "auto")
     chosen["task"] = _stand_in(catalogue, model, values) if task == "auto" else task
-    task_entry = catalogue.entry("task", chosen["task"])
-    check_fit(catalogue, model, task_entry)
+    check_fit(catalogue, model, catalogue.entry("task", chosen["task"]))
 
-    base, choices = _compose(catalogue, chosen)
+    base, choices = _compose(catalogue, *sorted((chosen | {"dataset": dataset.name, "model": model.name}).items()))
     _check_keys(values, base, choices, catalogue)
-    layers = [entry.meta.get("settings", {}) for entry in (task_entry, dataset, model)]
-    settings = reduce(merged, [*layers, model.meta.get("tasks", {}).get(task_entry.name, {})])
-    config, _ = _compose(catalogue, chosen, settings, values)
+    config = _apply(base, values)
 
     recipe = config.pop("meta", None)
     if choices["experiment"]:
@@ -57,11 +56,12 @@ def configure(texts: Sequence[str], catalogue: Catalogue, natural_task: str | No
                 f"{group}._target_ cannot be replaced, as a run names its {group} by name. "
                 f"Put it in DIR/{group}/NAME.yaml, and run with --config-dir DIR {group}=NAME."
             )
-        part.pop("meta", None)
         config[group] = {"name": choices[group]} | part
     _make_absolute(config["dataset"], dataset.meta.get("inputs", ()))
     _make_absolute(config.get("split"), ["path"])
     job = Job(config, catalogue)
+    _check_folds(values, job)
+    job.overrides = list(texts)
     job.recipe, job.for_task = recipe, partial(configure, texts, catalogue) if task == "auto" else None
     return job
 
@@ -99,29 +99,37 @@ def _make_absolute(section: object, keys: Sequence[str]) -> None:
             section[key] = str(Path(section[key]).expanduser().resolve())
 
 
-def _compose(
-    catalogue: Catalogue,
-    chosen: dict[str, str],
-    settings: dict[str, Any] | None = None,
-    values: Sequence[Override] = (),
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The config as plain data, and the name taken from each group. Only the final pass resolves interpolations."""
-    ConfigStore.instance().store(group="inherited", name="settings", node=settings or {}, package="_global_")
-    texts = [f"hydra.searchpath={written([f'file://{folder}' for folder in catalogue.user_dirs])}"]
-    texts += [f"{group}={name}" for group, name in chosen.items()] + [str(o.input_line) for o in values]
-    callers = GlobalHydra.instance()  # the caller may be a Hydra application itself
-    theirs, callers.hydra = callers.hydra, None
-    try:
-        with initialize_config_module("graphbench.configs", version_base="1.3"):
-            config: DictConfig = compose("config", texts, return_hydra_config=True)
-        choices = dict(config.hydra.runtime.choices)
-        own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
-        plain: Any = OmegaConf.to_container(own, resolve=settings is not None, throw_on_missing=settings is not None)
-    except (HydraException, OmegaConfBaseException) as error:
-        raise ConfigError(f"The settings cannot be combined: {error}") from None
-    finally:
-        GlobalHydra.instance().hydra = theirs
-    return plain, choices
+@lru_cache(maxsize=256)
+def _compose(catalogue: Catalogue, *chosen: tuple[str, str]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The config as plain data with its interpolations unresolved, and the name taken from each group.
+
+    A pass of Hydra is slow, and depends on the groups alone: sweeps and searches share it between their values.
+    """
+    names = dict(chosen)
+    settings: dict[str, Any] = {}
+    if "task" in names:
+        task, dataset, model = (catalogue.entry(group, names[group]) for group in ("task", "dataset", "model"))
+        layers = [entry.meta.get("settings", {}) for entry in (task, dataset, model)]
+        settings = reduce(merged, [*layers, model.meta.get("tasks", {}).get(task.name, {})])
+    ConfigStore.instance().store(group="inherited", name="settings", node=settings, package="_global_")
+    with hydra_session(catalogue) as common:
+        config = compose("config", [*common, *(f"{group}={name}" for group, name in chosen)], return_hydra_config=True)
+    plain: Any = OmegaConf.to_container(config)
+    del plain["hydra"]
+    for group in PARTS:
+        if isinstance(plain.get(group), dict):
+            plain[group].pop("meta", None)
+    return plain, dict(config.hydra.runtime.choices)
+
+
+def _apply(base: dict[str, Any], values: list[Override]) -> dict[str, Any]:
+    """`base` with the overrides, resolved."""
+    with hydra_errors():
+        config = OmegaConf.create(base)
+        OmegaConf.set_struct(config, True)
+        ConfigLoaderImpl._apply_overrides_to_config(values, config)
+        plain: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+    return plain
 
 
 def _check_keys(values: list[Override], base: dict[str, Any], choices: dict[str, Any], catalogue: Catalogue) -> None:
@@ -129,7 +137,7 @@ def _check_keys(values: list[Override], base: dict[str, Any], choices: dict[str,
     for override in values:
         key = override.key_or_group
         group, _, option = key.partition(".")
-        if group == "hydra" or "meta" in key.split("."):
+        if "meta" in key.split("."):
             raise ConfigError(f"{key} cannot be set. Run 'graphbench --help' for the settings.")
         if override.is_add() or override.is_force_add() or any(f"{name}.".startswith(f"{key}.") for name in known):
             continue
@@ -140,6 +148,13 @@ def _check_keys(values: list[Override], base: dict[str, Any], choices: dict[str,
             hint += f" Lightning's other arguments take a plus: +{key}=..." if group == "trainer" else ""
             raise ConfigError(f"{key} is not an option of {group}={choices[group]}. {hint}")
         raise ConfigError(f"{key} is not a setting. {hint}")
+
+
+def _check_folds(values: list[Override], job: Job) -> None:
+    given = flattened(job.config)
+    for key in (override.key_or_group for override in values):
+        if key != "per_fold" and any(flattened(fold.config).get(key) != given.get(key) for fold in job.per_fold):
+            raise ConfigError(f"{key} would have no effect, as per_fold sets it for each fold. Add per_fold=null.")
 
 
 def _hint(key: str, known: list[str]) -> str:

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from graphbench.catalogue import Catalogue, Entry
-from graphbench.config.checks import section
+from graphbench.catalogue import Catalogue, Entry, flattened
+from graphbench.config.checks import check_value, section
 from graphbench.config.settings import FeatureSettings, RunSettings, SplitSettings, TrainSettings
 from graphbench.errors import ConfigError
 
-PARTS = ("dataset", "model", "task", "optimizer", "scheduler", "trainer")
+PARTS = ("dataset", "model", "task", "optimizer", "scheduler", "trainer", "logger")
+INCIDENTAL = ("output_dir", "threads", "stack", "logger", "rerun", "train.save_every")  # these decide no result
+FOLD_SECTIONS = ("model", "task", "train", "features", "optimizer", "scheduler")
+
+# Choices of whoever gives the command. They are never stored, so no run that was copied from elsewhere can make them.
+_UNSTORED = {"logger": {"name": "none"}, "rerun": False}
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,10 @@ class Job:
         self.config, self.catalogue = config, catalogue
         self.recipe: dict[str, Any] | None = None
         self.for_task: Callable[[str], Job] | None = None  # if set, the labels have yet to decide the task
-        rest = dict(config)
-        self.dataset, self.model, self.task, self.optimizer, self.scheduler, self.trainer = (
+        self.overrides: list[str] | None = None  # the settings as they were given
+        rest = _UNSTORED | config
+        per_fold = rest.pop("per_fold", None)
+        self.dataset, self.model, self.task, self.optimizer, self.scheduler, self.trainer, self.logger = (
             _part(catalogue, group, rest.pop(group, None)) for group in PARTS
         )
         self.train = section(TrainSettings, rest.pop("train", None), "train")
@@ -46,6 +53,32 @@ class Job:
         self.run = section(RunSettings, rest)
         self.seeds = range(self.run.seed, self.run.seed + self.run.seeds)
         check_fit(catalogue, self.model.entry, self.task.entry)
+        self.per_fold = [] if per_fold is None else self._folds(per_fold)
+
+    def for_fold(self, number: int) -> "Job":
+        return self.per_fold[number] if self.per_fold else self
+
+    def _folds(self, per_fold: Any) -> list["Job"]:
+        check_value("per_fold", per_fold, list[dict[str, Any]])
+        if len(per_fold) != self.run.folds:
+            raise ConfigError(
+                f"per_fold holds settings for {len(per_fold)} folds, but folds={self.run.folds}. "
+                f"Set folds={len(per_fold)}, or per_fold=null."
+            )
+        for key in (key for sections in per_fold for key in sections if key not in FOLD_SECTIONS):
+            raise ConfigError(f"per_fold cannot change {key}, only {', '.join(FOLD_SECTIONS)}.")
+        return [Job(self.config | sections | {"per_fold": None}, self.catalogue) for sections in per_fold]
+
+    @property
+    def stored(self) -> dict[str, Any]:
+        """The config as a run's folder keeps it."""
+        return {key: value for key, value in self.config.items() if key not in _UNSTORED}
+
+    @property
+    def decisive(self) -> dict[str, Any]:
+        """The settings that decide the result, with dotted keys."""
+        settings = flattened(self.config)
+        return {key: value for key, value in settings.items() if {key, key.partition(".")[0]}.isdisjoint(INCIDENTAL)}
 
     @property
     def inputs(self) -> list[Path]:

@@ -1,6 +1,7 @@
 """Hydra's `key=value` overrides: parsing them, and writing Python values as them."""
 
 import os
+from functools import lru_cache
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -9,20 +10,35 @@ from hydra.errors import HydraException
 
 from graphbench.errors import ConfigError
 
+_PARSER = OverridesParser.create()
+
+
+def is_for_hydra(text: str) -> bool:
+    return text.lstrip("+~").startswith(("hydra.", "hydra/"))
+
 
 def parse(text: str) -> Override:
+    override = parse_sweep(text)
+    if override.is_sweep_override():
+        key, _, value = text.partition("=")
+        raise ConfigError(
+            f"{text} gives several values. Give one; add -m to run each; or write a list as {key}=[{value}]."
+        )
+    return override
+
+
+@lru_cache(maxsize=1024)
+def parse_sweep(text: str) -> Override:
+    """An override that may give several values."""
     key, equals, value = text.partition("=")
     if not equals and not text.startswith("~"):
         raise ConfigError(f"{text!r} is not a setting. Write settings as key=value, with no spaces around the '='.")
     try:
-        override = OverridesParser.create().parse_overrides([text])[0]
+        return _PARSER.parse_overrides([text])[0]
     except HydraException:
         if value.startswith(("[", "{", "'", '"')) or not key.lstrip("+").replace(".", "_").isidentifier():
             raise ConfigError(f"{text!r} cannot be read. Check its key, brackets and quotes.") from None
         return parse(f"{key}={written(value)}")  # a file or column name with accents, brackets or the like
-    if override.is_sweep_override():
-        raise ConfigError(f"{text} gives several values. Give one; or write a list as {key}=[{value}].")
-    return override
 
 
 def written(value: Any) -> str:

@@ -12,6 +12,7 @@ class RunSettings(Section):
     output_dir: str
     threads: Count | None
     stack: Count | None
+    rerun: bool
 
 
 class TrainSettings(Section):

@@ -3,6 +3,8 @@
 import json
 import re
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,10 @@ from graphbench.storage import write_atomically
 
 FORMAT = 1
 _RESERVE = 1 << 16  # bytes held back while a run lasts, so that a full disk can still be recorded as its failure
+
+
+class RunHeld(RunError):
+    """Another live process is training the run."""
 
 
 class Record:
@@ -77,6 +83,21 @@ class Record:
         changed = {key: value for key, value in (self.fields | fields).items() if value is not None}
         write_atomically(self.folder / "result.json", json.dumps(changed, indent=1, allow_nan=False) + "\n")
         self.fields = changed
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Hold the run against other processes. The system frees the lock when its process dies, however it does."""
+        import filelock
+
+        lock = filelock.FileLock(self.folder / ".lock")
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise RunHeld(f"{self.folder} is being trained by another process. Wait for that, or stop it.") from None
+        try:
+            yield
+        finally:
+            lock.release()
 
     def begin(self) -> None:
         self.update(status="running", error=None)

@@ -3,7 +3,7 @@
 import statistics
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich import progress as rich
@@ -17,6 +17,8 @@ class Progress:
 
     def __init__(self, quiet: bool = False) -> None:
         self.quiet = quiet
+        self.position: tuple[int, str, Sequence[int]] = (0, "train", (0,))  # the fold, stage and seeds in training
+        self.listener: Callable[[int, dict[str, list[float]], Sequence[int]], None] | None = None  # hears each epoch
         self._bar: rich.Progress | None = None
         self._label = ""
         self._due = 0.0
@@ -24,6 +26,10 @@ class Progress:
     def note(self, text: str) -> None:
         if not self.quiet:
             print(text, file=sys.stderr, flush=True)
+
+    def warn(self, text: str) -> None:
+        """Shown even when quiet."""
+        print(text, file=sys.stderr, flush=True)
 
     @contextmanager
     def training(self, label: str) -> Iterator[None]:
@@ -48,6 +54,8 @@ class Progress:
 
     def epoch(self, epoch: int, epochs: int, values: dict[str, list[float]], active: Sequence[int]) -> None:
         """`values` holds each score for every seed of the stack; the mean over the `active` ones is shown."""
+        if self.listener:
+            self.listener(epoch, values, active)
         if self.quiet or time.monotonic() < self._due:
             return
         scores = "  ".join(f"{name} {statistics.fmean(row[at] for at in active):.4f}" for name, row in values.items())

@@ -3,12 +3,15 @@
 import inspect
 import platform
 import subprocess
+import sys
 from collections.abc import Iterable
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from graphbench.storage import digest, source_digest
+from graphbench.config.job import PARTS, Job
+from graphbench.storage import content_digest, digest, source_digest
 from graphbench.version import VERSION
 
 _PACKAGE = Path(__file__).parent.parent
@@ -16,24 +19,35 @@ _LIBRARIES = ("torch", "pytorch-lightning", "numpy", "scipy", "numba")
 
 
 def code_hashes(targets: Iterable[Any]) -> dict[str, str]:
-    """Hashes of this package's source, and of the Python files beside each of the user's own `targets`."""
-    folders = {path.parent for path in map(_source, targets) if path and not path.is_relative_to(_PACKAGE)}
+    """Hashes of this package's source, and of the Python files beside the user's own `targets` and their bases."""
+    sources = [_source(kind) for target in targets for kind in getattr(target, "__mro__", [target])]
+    folders = {path.parent for path in sources if path}
     own = (file for folder in folders for file in folder.glob("*.py"))
-    return {"graphbench": source_digest(_PACKAGE.rglob("*.py")), "user": source_digest(own)}
+    return {"graphbench": _package_digest(), "user": source_digest(own)}
 
 
-def identity(config: dict[str, Any], data_hash: str, splits: list[Any], code: dict[str, str]) -> str:
-    """Equal only for runs that must give the same result, up to rounding."""
-    settings = {key: value for key, value in config.items() if key not in ("output_dir", "threads", "stack")}
-    settings["train"] = {key: value for key, value in config["train"].items() if key != "save_every"}
-    return digest([settings, data_hash, splits, code])
+def identity(job: Job, data_hash: str, code: dict[str, str]) -> str:
+    """Equal only for runs that must give the same result, up to rounding. It is known before training starts."""
+    folds = job.per_fold or [job]
+    parts = [getattr(fold, group) for fold in folds for group in PARTS if group != "logger"]
+    entries = [[part.entry.target, repr(part.meta)] for part in parts]  # a name may come to mean another class
+    split = content_digest(Path(job.split.path)) if job.split.path and Path(job.split.path).exists() else None
+    return digest([[fold.decisive for fold in folds], entries, data_hash, split, code])
 
 
+@cache
+def _package_digest() -> str:
+    """Taken once, as a process goes on running the code that it began with."""
+    return source_digest(_PACKAGE.rglob("*.py"))
+
+
+@cache
 def versions() -> dict[str, str]:
     libraries = {name: metadata.version(name) for name in _LIBRARIES}
     return {"graphbench": VERSION, "python": platform.python_version(), **libraries}
 
 
+@cache
 def git_state() -> dict[str, Any] | None:
     """The commit of the checkout that graphbench runs from, if it does."""
     if not (_PACKAGE.parent / ".git").exists():
@@ -47,6 +61,9 @@ def git_state() -> dict[str, Any] | None:
 
 
 def _source(target: Any) -> Path | None:
+    """The file of something that is the user's own."""
+    if str(getattr(target, "__module__", "")).partition(".")[0] in {"graphbench", "torch", *sys.stdlib_module_names}:
+        return None
     try:
         return Path(inspect.getfile(target))
     except (TypeError, OSError):  # defined in a notebook or at a prompt

@@ -5,13 +5,14 @@ import json
 import shutil
 import time
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
-import filelock
 import torch
 
 from graphbench.catalogue import Catalogue
 from graphbench.config.job import Job
+from graphbench.config.targets import import_target
 from graphbench.data.cache import content_hash, nodes_hash
 from graphbench.data.dataset import Dataset
 from graphbench.data.load import load_dataset
@@ -25,6 +26,7 @@ from graphbench.runner import provenance
 from graphbench.runner.components import Components
 from graphbench.runner.fold import Fold, FoldResult
 from graphbench.runner.lightning import check_trainer, trainer_device
+from graphbench.runner.logbook import Logbook
 from graphbench.runner.optimizers import check_optimizer
 from graphbench.runner.progress import Progress
 from graphbench.runner.stored import keep_data, training_data
@@ -33,47 +35,76 @@ from graphbench.tasks.base import Setup, Task
 from graphbench.tasks.labelled import natural_task
 
 
-def start(job: Job, progress: Progress, graph: Any = None) -> Record:
-    """Options are checked first, so a mistyped command leaves no folder. Any later failure is recorded."""
-    run = _Run(job, progress)
+def start(job: Job, progress: Progress, graph: Any = None, **fields: Any) -> Record:
+    """Options are checked first, so a mistyped command leaves no folder. Any later failure is recorded.
+
+    `fields` go into the record.
+    """
+    run = Run(job, progress)
     if job.for_task or graph is not None:
         try:
             data = load_dataset(run.components.loader, job.dataset, graph=graph)
         except Exception as error:
-            record = _create(job, task="auto") if job.for_task else _create(job)
-            raise _recorded(record, error) from error.__cause__
+            raise recorded(create(job, **fields), error) from error.__cause__
         if job.for_task:
-            task = natural_task(data)
-            progress.note(
-                f"Taking task={task}, as the data has {f'{data.labels.level} labels' if data.labels else 'no labels'}."
-            )
-            run = _Run(job.for_task(task), progress)
+            run = Run(with_natural_task(job, data, progress), progress)
         run.data = data
         del data
-    return run.execute(_create(run.job))
+    return run.execute(create(run.job, **fields))
 
 
-def resume(record: Record, catalogue: Catalogue, progress: Progress) -> Record:
+def resume(record: Record, catalogue: Catalogue, progress: Progress, logger: dict[str, Any] | None = None) -> Record:
+    """`logger` is that section of a config. A stored run never chooses one itself."""
     if record["task"] == "auto":
         raise RunError(f"{record.folder} could not read its data, so there is nothing to resume. Start a new run.")
-    run = _Run(Job(record.config, catalogue), progress, resumed=True)
+    run = Run(Job(record.config | {"logger": logger or {"name": "none"}}, catalogue), progress, resumed=True)
     _check_unchanged(record, "config.yaml", digest(record.config), record["config_hash"])
     return run.execute(record)
 
 
-def _create(job: Job, **fields: Any) -> Record:
-    return Record.create(job.run.output_dir, job.config, recipe=job.recipe, config_hash=digest(job.config), **fields)
+def with_natural_task(job: Job, data: Dataset, progress: Progress) -> Job:
+    if not job.for_task:
+        return job
+    task = natural_task(data)
+    progress.note(
+        f"Taking task={task}, as the data has {f'{data.labels.level} labels' if data.labels else 'no labels'}."
+    )
+    return job.for_task(task)
 
 
-class _Run:
+def create(job: Job, **fields: Any) -> Record:
+    known = {
+        "recipe": job.recipe,
+        "config_hash": digest(job.stored),
+        "overrides": job.overrides,
+        "config_dirs": [str(folder) for folder in job.catalogue.user_dirs] or None,
+    }
+    return Record.create(
+        job.run.output_dir, job.stored, **(known | ({"task": "auto"} if job.for_task else {}) | fields)
+    )
+
+
+class Run:
+    """Making one checks every option against the code that will receive it."""
+
     def __init__(self, job: Job, progress: Progress, resumed: bool = False) -> None:
         self.job, self.progress, self.resumed, self.components = job, progress, resumed, Components(job)
         self.data: Dataset | None = None  # if it was read before the run began
-        check_optimizer(job)
+        self.fold_components = [Components(fold) for fold in job.per_fold] or [self.components] * job.run.folds
+        for fold in job.per_fold or [job]:
+            check_optimizer(fold)
         check_trainer(job.trainer.options)
+        self.logbook = Logbook(job, progress)
+
+    @cached_property
+    def code(self) -> dict[str, str]:
+        targets = {target for parts in self.fold_components for target in (parts.loader, parts.model, parts.task)}
+        steppers = [part for fold in self.job.per_fold or [self.job] for part in (fold.optimizer, fold.scheduler)]
+        targets |= {import_target(part, self.job.catalogue) for part in steppers if part.entry.target}
+        return provenance.code_hashes(targets)
 
     def execute(self, record: Record) -> Record:
-        with _exclusive(record):
+        with record.exclusive():
             record = Record.open(record.folder)  # another process may have finished it meanwhile
             if record.status == "finished":
                 return record
@@ -81,13 +112,15 @@ class _Run:
             threads = torch.get_num_threads()
             try:
                 record.begin()
+                self.logbook.open(record)
                 with torch.random.fork_rng(devices=[]), torch.enable_grad():
                     record.end("finished", **self._train(record))
             except BaseException as error:
-                raise _recorded(record, error) from error.__cause__
+                raise recorded(record, error) from error.__cause__
             finally:
                 torch.set_num_threads(threads)
                 buffers.release()
+                self.logbook.close(record)
             shutil.rmtree(record.folder / "checkpoints", ignore_errors=True)
         return record
 
@@ -100,15 +133,19 @@ class _Run:
         torch.set_num_threads(machine["threads"])
         results: list[FoldResult] = []
         for number, task in enumerate(self._tasks(record, device)):
-            fold = Fold(job, task, self.components.build, number, device, record, self.progress)
-            machine["stack"] = machine["stack"] or fold.stack_width()
+            build = self.fold_components[number].build
+            fold = Fold(job.for_fold(number), task, build, number, device, record, self.progress)
+            width = machine["stack"] = machine["stack"] or fold.stack_width()
+            if job.per_fold:
+                widths = machine.setdefault("stacks", [width])
+                widths += [fold.stack_width()] if number == len(widths) else []
+                width = widths[number]
             record.update(machine=machine)
-            results.append(fold.run(machine["stack"]))
+            results.append(fold.run(width))
 
         trials = [trial for result in results for trial in result.trials]
         seconds, epochs = sum(result.seconds for result in results), sum(result.timed_epochs for result in results)
         return {
-            "identity": provenance.identity(job.config, record["data"]["hash"], record["splits"], record["code"]),
             "metrics": {"test": summarise([t.test for t in trials]), "val": summarise([t.val for t in trials])},
             "baselines": {name: summarise([r.baselines[name] for r in results]) for name in results[0].baselines},
             "trials": [trial.training for trial in trials],
@@ -123,10 +160,10 @@ class _Run:
 
     def _tasks(self, record: Record, device: torch.device) -> Iterator[Task]:
         """Each fold's task, with its split and schema recorded."""
-        job = self.job
         data = self._load(record)
-        for number in range(job.run.folds):
-            task = self.components.task(data, Setup.of(job, number, device), **job.task.options)
+        for number, components in enumerate(self.fold_components):
+            job = self.job.for_fold(number)
+            task = components.task(data, Setup.of(job, number, device), **job.task.options)
             tied = job.model.meta.get("transductive") or "identity" in task.schema.get("structure", ())
             schema = task.schema | {"reading": data.reading, "nodes": nodes_hash(data) if tied else None}
             if number == job.run.folds - 1:
@@ -149,14 +186,17 @@ class _Run:
         data = data or (training_data(record, job, parts) if self.resumed else load_dataset(parts.loader, job.dataset))
         keep_data(record, job, data)
         facts: dict[str, Any] = data.counts() | {"hash": content_hash(data)}
-        code = provenance.code_hashes([parts.loader, parts.model, parts.task])
+        code = dict(self.code)
         before = record.fields.get("code", code)
         _check_unchanged(record, "data", facts["hash"], record.fields.get("data", facts)["hash"])
         _check_unchanged(record, "model's code", code["user"], before["user"])
         if before != code:
             self.progress.note("graphbench has changed since this run began, so it may differ from an unbroken one.")
             code["began_with"] = before.get("began_with", before["graphbench"])
-        record.update(data=facts, code=code, versions=provenance.versions(), git=provenance.git_state())
+        identity = provenance.identity(job, facts["hash"], code)
+        record.update(
+            data=facts, code=code, identity=identity, versions=provenance.versions(), git=provenance.git_state()
+        )
         graphs = f"{facts['graphs']:,} graphs, " if facts["graphs"] > 1 else ""
         self.progress.note(f"{job.dataset.name}: {graphs}{facts['nodes']:,} nodes, {facts['edges']:,} edges")
         for note in data.notes:
@@ -164,21 +204,7 @@ class _Run:
         return data
 
 
-@contextlib.contextmanager
-def _exclusive(record: Record) -> Iterator[None]:
-    """The system frees this lock when its process dies, however that happens."""
-    lock = filelock.FileLock(record.folder / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise RunError(f"{record.folder} is being trained by another process. Wait for that, or stop it.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _recorded(record: Record, error: BaseException) -> BaseException:
+def recorded(record: Record, error: BaseException) -> BaseException:
     """Mark the run as interrupted or failed, and return what to raise."""
     with contextlib.suppress(OSError):
         if isinstance(error, KeyboardInterrupt):

@@ -1,0 +1,2 @@
+meta:
+  about: The run folder alone
