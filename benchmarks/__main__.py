@@ -52,8 +52,9 @@ def _peer(workload: Workload, folder: Path, setup: str) -> tuple[Timing, str]:
 def _ours(workload: Workload, folder: Path, metric: str) -> Timing:
     runs = Path(tempfile.mkdtemp(dir=folder))
     _, seconds, gigabytes = _process("graphbench", *workload.overrides, f"output_dir={runs}", "--quiet")
-    record = json.loads(next(runs.glob("*/result.json")).read_text())
-    return Timing(_seconds(workload, seconds, record["cost"]), gigabytes, record["metrics"]["test"][metric]["mean"])
+    records = [json.loads(path.read_text()) for path in runs.glob("*/result.json")]
+    score = statistics.fmean(record["metrics"]["test"][metric]["mean"] for record in records)
+    return Timing(_seconds(workload, seconds, records[0]["cost"]), gigabytes, score)
 
 
 def _median(timings: list[Timing]) -> Timing:

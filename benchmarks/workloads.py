@@ -16,7 +16,9 @@ class Workload:
 
     @property
     def overrides(self) -> list[str]:
-        return ["trainer=cpu", *self.settings.split(), "train.patience=null"]
+        """Unless the workload is a sweep or a search, every epoch runs."""
+        words = [*self.settings.split(), "trainer=cpu"]
+        return words if words[0] in ("-m", "tune") else [*words, "train.patience=null"]
 
 
 _SPARSE = ("sparse", "sparse+csr", "dense+csr")
@@ -56,6 +58,21 @@ WORKLOADS = [
     ),
     Workload("cora-link", _CORA_LINK, 3, ("example",), task="link"),
     Workload("cora-link-expert", _CORA_LINK, 2, ("sparse", "sparse+csr"), task="link"),
+    Workload(
+        "grid",
+        "-m model=gcn,gat,graphsage,appnp,sgc,mlp dataset=cora,citeseer",
+        4,
+        ("sparse", "sparse+csr"),
+        whole_process=True,
+    ),
+    Workload(
+        "search",
+        "tune dataset=cora model=gcn model.skip=null tune.trials=50",
+        4,
+        ("sparse+csr",),
+        whole_process=True,
+        task="search",
+    ),
     *(_defaults("cora", model, 200) for model in ("graphsage", "sgc", "appnp", "mlp")),
     *(_defaults("pubmed", model, 50) for model in ("gcn", "gat", "graphsage", "sgc", "appnp", "mlp")),
     *(_defaults("tolokers", model, 20) for model in ("gcn", "gat", "graphsage", "sgc", "appnp", "mlp")),

@@ -27,7 +27,8 @@ def tune(tmp_path):
 def test_the_best_model_is_found_tested_once_and_written_as_a_config(cli, tmp_path, monkeypatch):
     parts, score = [], LabelledTask.score
     monkeypatch.setattr(LabelledTask, "score", lambda *call: parts.append(call[2]) or score(*call))
-    line = f"tune {SMALL} dataset.homophily=0.95 dataset.noise=6 model=mlp,gcn,sgc model.hidden=8,16 train.epochs=25 tune.trials=6"
+    line = f"tune {SMALL} dataset.homophily=0.95 dataset.noise=6 "
+    line += "model=mlp,gcn,sgc model.hidden=8,16 train.epochs=25 tune.trials=6"
     code, out, errors = cli(line)
     (path,) = tmp_path.glob("outputs/*/result.json")
     record, study = (

@@ -36,8 +36,7 @@ class GIN(nn.Module):
         return self.out(torch.cat([pyg.global_add_pool(h, batch.batch, batch.num_graphs) for h in states], 1))
 
 
-def main() -> None:
-    config, data, options = harness.inputs()
+def program(config: harness.Config, data: Any, options: set[str]) -> harness.Program:
     x, edges, y, index = (torch.from_numpy(data[name]) for name in ("x", "edges", "y", "graph_index"))
     parts = zip(unbatch(x, index), unbatch_edge_index(edges, index.long()), y[:, None], strict=True)
     graphs = [Data(features, links, y=label) for features, links, label in parts]
@@ -61,8 +60,8 @@ def main() -> None:
         kept = copy.deepcopy(network)
         return score(network, val), lambda: score(kept, test)
 
-    harness.train(config, build, epoch, validate, "accuracy")
+    return harness.Program(build, epoch, validate, "accuracy")
 
 
 if __name__ == "__main__":
-    main()
+    harness.run(program, *harness.inputs())

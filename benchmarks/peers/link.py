@@ -5,6 +5,7 @@ and scikit-learn's ROC AUC. Otherwise the options are those of `node.py`, with u
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -15,8 +16,7 @@ from benchmarks.peers import harness
 from benchmarks.peers.node import Network, prepared
 
 
-def main() -> None:
-    config, data, options = harness.inputs()
+def program(config: harness.Config, data: Any, options: set[str]) -> harness.Program:
     x, edges, seen, val, test = (torch.from_numpy(data[name]) for name in ("x", "edges", "train", "val", "test"))
     example = "example" in options
     graph = (edges,) if example else prepared("gcn", edges, len(x), "csr" in options)
@@ -51,8 +51,8 @@ def main() -> None:
         z = network(x, *graph)
         return score(z, val), lambda: score(z, test)
 
-    harness.train(config, build, epoch, validate, "roc_auc")
+    return harness.Program(build, epoch, validate, "roc_auc")
 
 
 if __name__ == "__main__":
-    main()
+    harness.run(program, *harness.inputs())

@@ -88,12 +88,11 @@ def prepared(name: str, edges: Tensor, nodes: int, csr: bool) -> tuple[Tensor, .
     return (edges,) if weights is None else (edges, weights)
 
 
-def main() -> None:
-    config, data, options = harness.inputs()
+def program(config: harness.Config, data: Any, options: set[str]) -> harness.Program:
     model, x, y = config["model"], torch.from_numpy(data["x"]), torch.from_numpy(data["y"])
     seen, val, test = (torch.from_numpy(data[part]) for part in ("train", "val", "test"))
-    graph = prepared(model["name"], torch.from_numpy(data["edges"]), len(x), "csr" in options)
-    x, classes = x.to_sparse_csr() if "sparse" in options else x, int(y.max()) + 1
+    graph = prepared(model["name"], torch.from_numpy(data["edges"]), len(x), "csr" in options or model["name"] == "sgc")
+    x, classes = x.to_sparse_csr() if "sparse" in options and model["name"] != "sgc" else x, int(y.max()) + 1
 
     def build() -> nn.Module:
         if model["name"] == "sgc":
@@ -114,8 +113,8 @@ def main() -> None:
         out = network(x, *graph)
         return score(out, val), lambda: score(out, test)
 
-    harness.train(config, build, epoch, validate, "roc_auc" if classes == 2 else "accuracy")
+    return harness.Program(build, epoch, validate, "roc_auc" if classes == 2 else "accuracy")
 
 
 if __name__ == "__main__":
-    main()
+    harness.run(program, *harness.inputs())

@@ -55,7 +55,11 @@ class Molecules:
     bond_features: np.ndarray  # [E, F] of 0 and 1
     graph_index: np.ndarray  # [N]
     scaffolds: np.ndarray  # [G] numbers from 0; the molecules without a ring share one
-    repeats: int  # molecules that equal an earlier one, however they were written
+    distinct: np.ndarray  # [G] numbers from 0, equal for equal molecules however they were written
+
+    @property
+    def repeats(self) -> int:
+        return len(self.distinct) - len(np.unique(self.distinct))
 
     @property
     def rare_atoms(self) -> int:
@@ -93,7 +97,8 @@ def to_graphs(molecules: Iterable[Any]) -> Molecules:
     """RDKit has no bulk access to atoms, so this asks for each property once and leaves the rest to numpy."""
     atoms, bonds, sizes, scaffolds = array("i"), array("i"), array("q"), array("q")
     numbers: dict[str, int] = {}
-    distinct, start = set(), 0
+    canonical: dict[str, int] = {}
+    distinct, start = array("q"), 0
     for molecule in molecules:
         size = molecule.GetNumAtoms()
         for atom in map(molecule.GetAtomWithIdx, range(size)):
@@ -123,7 +128,7 @@ def to_graphs(molecules: Iterable[Any]) -> Molecules:
         start += size
         sizes.append(size)
         scaffolds.append(numbers.setdefault(scaffold(molecule), len(numbers)))
-        distinct.add(Chem.MolToSmiles(molecule))
+        distinct.append(canonical.setdefault(Chem.MolToSmiles(molecule), len(canonical)))
     table = np.asarray(bonds).reshape(-1, 2 + len(BOND_FEATURES))
     return Molecules(
         _one_hot(np.asarray(atoms).reshape(-1, len(ATOM_FEATURES)), ATOM_FEATURES),
@@ -131,7 +136,7 @@ def to_graphs(molecules: Iterable[Any]) -> Molecules:
         _one_hot(table[:, 2:], BOND_FEATURES),
         np.arange(len(sizes)).repeat(sizes),
         np.asarray(scaffolds),
-        len(sizes) - len(distinct),
+        np.asarray(distinct),
     )
 
 

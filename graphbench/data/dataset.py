@@ -79,9 +79,10 @@ class Rows:
     columns: list[Column] = field(default_factory=list)
     times: np.ndarray | None = None  # [M] float64, for splits by time
     groups: np.ndarray | None = None  # [M] numbers from 0, for splits that keep a group (or a scaffold) in one part
+    units: np.ndarray | None = None  # [M] rows with one number are the same example, which a random split never parts
 
     def check(self, size: int, level: Level) -> None:
-        arrays = {"features": self.features, "times": self.times, "groups": self.groups}
+        arrays = {"features": self.features, "times": self.times, "groups": self.groups, "units": self.units}
         sizes = {name: array.shape[0] for name, array in arrays.items() if array is not None}
         sizes |= {"ids": len(self.ids)} if self.ids is not None else {}
         for name, length in (sizes | {column.name: len(column.values) for column in self.columns}).items():

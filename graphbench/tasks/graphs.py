@@ -47,7 +47,7 @@ class GraphClassification(LabelledTask):
     def __init__(
         self, data: Dataset, setup: Setup, *, readout: ops.Reduction, per_layer: bool, width: Count, dropout: Rate
     ) -> None:
-        super().__init__(data, setup)
+        super().__init__(data, setup, data.graph.units)
         index, self.batch_size = _graph_index(data), setup.train.batch_size
         inputs = setup.inputs(data, np.flatnonzero(np.isin(index, self.rows["train"])), same_nodes=False)
         self.schema |= inputs.schema() | {

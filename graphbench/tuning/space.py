@@ -123,10 +123,10 @@ def _as_sweep(text: str) -> Override | None:
 
 
 def _range_of(override: Override) -> Range:
-    sweep = override.value()
+    sweep: Any = override.value()
     if isinstance(sweep, IntervalSweep):
-        log = "log" in sweep.tags
-        if sweep.start >= sweep.end or (log and sweep.start <= 0):
+        log, low, high = "log" in sweep.tags, sweep.start or 0, sweep.end or 0
+        if low >= high or (log and low <= 0):
             raise ConfigError(f"{override.input_line}: the low end must be below the high one, and above 0 for log.")
         return {"low": sweep.start, "high": sweep.end, "log": log}
     values = (

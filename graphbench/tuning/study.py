@@ -23,11 +23,11 @@ _RANDOM_TRIALS = 10  # before the sampler starts to learn from the scores
 
 
 class Study:
-    """Each fold has its own search. A running trial's process holds a lock, so a dead one can be told from a live one."""
+    """Each fold has its own search. A trial's process holds a lock, which tells a dead trial from a live one."""
 
     def __init__(self, folder: Path, space: Space, metric: str, about: dict[str, str]) -> None:
         self.folder, self.space, self.metric, self.about = folder, space, metric, about
-        self.direction = "minimize" if lower_is_better(metric) else "maximize"
+        self.direction: Any = "minimize" if lower_is_better(metric) else "maximize"
         (folder / "locks").mkdir(parents=True, exist_ok=True)
         self.lock = FileLock(folder / "locks" / "study")
         optuna.logging.set_verbosity(optuna.logging.ERROR)

@@ -62,26 +62,27 @@ def _test_winner(study: Study, folds: int, graph: Any, progress: Progress) -> Re
         config = config | {"per_fold": [{key: job.config[key] for key in SEARCHABLE} for job in jobs]}
     write_atomically(study.folder / "experiment" / "best.yaml", _recipe(config))
 
-    record = _earlier_run(study, config)
+    job = Job(config, space.catalogue)
+    record = _earlier_run(study, job)
     if record is None:
         trials = sum(len(study.trials(fold)) for fold in range(folds))
         tuned = {"study": study.folder.name, "trials": trials, "folds": [settings_of(winner) for winner in winners]}
-        names = "+".join(sorted({job.model.name for job in jobs}))
-        record = runner.start(Job(config, space.catalogue), progress, graph, tuned=tuned, model=names)
+        tuned["winner"] = digest(job.decisive)
+        names = "+".join(sorted({each.model.name for each in jobs}))
+        record = runner.start(job, progress, graph, tuned=tuned, model=names)
     elif record.status != "finished":
         record = runner.resume(record, space.catalogue, progress)
     study.write_summary(run=record.folder.name)
     return record
 
 
-def _earlier_run(study: Study, config: dict[str, Any]) -> Record | None:
+def _earlier_run(study: Study, job: Job) -> Record | None:
     """The run of this winner, if one was begun."""
-    for folder in study.folder.parent.parent.glob(f"*_{glob.escape(config['model']['name'])}_*"):
+    wanted = (study.folder.name, digest(job.decisive))
+    for folder in study.folder.parent.parent.glob(f"*_{glob.escape(job.model.name)}_*"):
         with contextlib.suppress(RunError):
             record = Record.open(folder)
-            if record.fields.get("tuned", {}).get("study") == study.folder.name and record["config_hash"] == digest(
-                config
-            ):
+            if tuple(map(record.fields.get("tuned", {}).get, ("study", "winner"))) == wanted:
                 return record
     return None
 

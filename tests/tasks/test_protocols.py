@@ -88,3 +88,10 @@ def test_whole_numbers_serve_as_classes_or_values_and_nothing_else_does():
         task_of("task=node_classification", dataset(f"{NODES} dataset.regression=true"))
     with pytest.raises(GraphbenchError, match="needs graph labels, and the data has node labels"):
         task_of("task=graph_classification", data)
+
+
+def test_a_random_split_keeps_a_repeated_molecule_in_one_part(tmp_path):
+    rows = [f"{smiles},{size}.5" for size in range(1, 31) for smiles in ("C" * size + "O", "O" + "C" * size)]
+    (tmp_path / "a.csv").write_text("\n".join(["smiles,y", *rows]))
+    task = task_of("task=graph_regression split.kind=random", dataset(f"dataset=smiles dataset.path={tmp_path}/a.csv"))
+    assert all((rows[::2] + 1 == rows[1::2]).all() for rows in task.rows.values())

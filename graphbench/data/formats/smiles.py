@@ -87,6 +87,7 @@ def load(
             ids=Strings.of(ids[row] or written[row] for row in kept),
             times=None if times is None else times[kept],
             groups=molecules.scaffolds if groups is None else np.unique(groups[kept], return_inverse=True)[1],
+            units=molecules.distinct,
         ),
         notes=notes + table.notes,
         reading={"smiles": columns["SMILES"]} | ({"groups": "scaffold"} if groups is None else {}),
