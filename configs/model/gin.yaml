@@ -11,7 +11,7 @@ meta:
   sparse: true
   stackable: true
   tasks:
-    graph_classification: {model: {layers: 4}, task: {readout: sum, per_layer: true}}
+    graph_classification: {model: {layers: 4}, task: {readout: sum, per_layer: true}, train: {epochs: 100}}
     graph_regression: {model: {layers: 4}, task: {readout: sum, per_layer: true}}
   search:
     train.lr: {low: 1.0e-4, high: 2.0e-2, log: true}

@@ -15,6 +15,7 @@ from graphbench.graph import Graph
 from graphbench.process import check_memory
 
 _EXACT_DEGREES, _DEGREE_COLUMNS = 32, 64  # higher degrees share a column with those within a quarter of an octave
+_INDICATOR = 4.0  # a node's own weights get little gradient; at 1, the usual weight decay keeps them near zero
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Inputs:
         column = np.minimum(degree, np.minimum(band.astype(int), _DEGREE_COLUMNS - 1))
         parts = {
             "degree": sp.csr_array((np.ones(size), column, np.arange(size + 1)), shape=(size, _DEGREE_COLUMNS)),
-            "identity": sp.eye_array(size, format="csr"),
+            "identity": _INDICATOR * sp.eye_array(size, format="csr"),
         }
-        x = ops.Sparse.from_scipy(sp.hstack([parts[kind] for kind in self.structure], format="csr"), weighted=False)
+        x = ops.Sparse.from_scipy(sp.hstack([parts[kind] for kind in self.structure], format="csr"))
         return x if sparse else ops.dense(x)

@@ -134,7 +134,7 @@ class Flags(Target):
         each = functional.binary_cross_entropy_with_logits(
             out, truth.nan_to_num(), pos_weight=self.weight, reduction="none"
         )
-        return _mean_of_known(each, truth)
+        return len(self.names) * _mean_of_known(each, truth)  # for each example, or weight decay would swamp it
 
     @staticmethod
     def decode(schema: dict[str, Any], out: Tensor) -> Tensor:
