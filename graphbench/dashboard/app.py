@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from graphbench.dashboard import curves, figures, leaderboard, runs, sweeps, widgets
+from graphbench.dashboard import curves, figures, leaderboard, ranking, runs, sweeps, widgets
 from graphbench.dashboard.store import Selection, Store, store_of
 from graphbench.results import report
 from graphbench.results.compare import Comparison
@@ -22,11 +22,11 @@ VIEWS: dict[str, Callable[[Selection], None]] = {
 }
 
 _WATCH_SECONDS = 3
-_STYLE = """<style>
+_STYLE = """
 [data-testid=stMainBlockContainer] {padding: 1.6rem 2.2rem 3rem}
 [data-testid=stHeader] {background: none; pointer-events: none}
 [data-testid=stHeader] * {pointer-events: none} [data-testid=stHeader] button {pointer-events: auto}
-</style>"""
+"""
 
 
 def prepare(folders: Sequence[Path]) -> None:
@@ -38,7 +38,7 @@ def prepare(folders: Sequence[Path]) -> None:
 
 def show(folders: Sequence[Path]) -> None:
     st.set_page_config("graphbench", layout="wide", initial_sidebar_state=250)
-    st.html(_STYLE)
+    st.html(f"<style>{_STYLE}{ranking.STYLE}</style>")
     store = store_of(tuple(folders))
     found = store.refresh()
     with st.sidebar:

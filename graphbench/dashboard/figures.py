@@ -38,22 +38,6 @@ def ticks(names: Sequence[object]) -> dict[str, Any]:
     return {"tickvals": list(range(len(names))), "ticktext": list(map(text, names)), "zeroline": False}
 
 
-def intervals(entries: Sequence[Entry], palette: dict[str, str]) -> go.Figure:
-    rows = ticks([entry.model for entry in entries]) | {"range": [len(entries) - 0.5, -0.5], "showgrid": False}
-    figure = blank(height=45 + 33 * len(entries), yaxis=rows, xaxis_showgrid=True, showlegend=False)
-    for at, entry in enumerate(entries):
-        chosen, colour = entry.chosen, palette[entry.model]
-        error = {"array": [chosen.interval], "color": colour, "thickness": 2, "width": 4}
-        marker = {"color": colour, "size": 10}
-        figure.add_scatter(x=[chosen.mean], y=[at], mode="markers", marker=marker, error_x=error, hoverinfo="x")
-        if chosen.published:
-            marker = {"color": GREY, "size": 13, "symbol": "diamond-open", "line_width": 2}
-            figure.add_scatter(
-                x=[chosen.published["value"]], y=[at], marker=marker, text="published", hoverinfo="x+text"
-            )
-    return figure
-
-
 def curves(series: dict[str, pd.DataFrame], score: str, palette: dict[str, str]) -> go.Figure:
     figure = blank("epoch", score, showlegend=True, hovermode="x unified", uirevision=score)
     for name, band in series.items():
@@ -89,14 +73,18 @@ def against_time(entries: Sequence[Entry], metric: str, palette: dict[str, str])
         error = {"array": [chosen.interval], "color": colour, "thickness": 1}
         label = {"mode": "markers+text", "text": [text(entry.model)], "textposition": "top right", "cliponaxis": False}
         figure.add_scatter(x=[chosen.seconds], y=[chosen.mean], marker_size=13, error_y=error, **label, **shared)
-    return figure.update_xaxes(showgrid=True, dtick="D2", tickformat="~g")
+    return figure.update_xaxes(showgrid=True, minorloglabels="complete")
 
 
 def parallel(search: Search, axes: Sequence[Axis]) -> go.Figure:
     """Drawn with plain lines, as Plotly's own parallel coordinates need WebGL. The best lie on top."""
     score = axis(f"validation {search.metric}", search.scores)
     axes = [*axes, score]
-    names = ticks([axis.name for axis in axes]) | {"side": "top", "range": [-0.35, len(axes) - 0.65]}
+    names = ticks([axis.name for axis in axes]) | {
+        "side": "top",
+        "tickfont_size": 13,
+        "range": [-0.35, len(axes) - 0.65],
+    }
     figure = blank(height=440, xaxis=names, yaxis={"visible": False, "range": [-0.05, 1.05]}, showlegend=False)
     order = sorted(range(len(search.scores)), key=search.scores.__getitem__, reverse=search.lower_is_better)
     shades = min(_SHADES, len(order))

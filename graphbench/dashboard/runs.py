@@ -37,9 +37,12 @@ def _command(run: Run) -> None:
     from graphbench.results.repeat import repeat_command
 
     try:
-        st.code(repeat_command(run.record), "bash", wrap_lines=True)
+        command = repeat_command(run.record)
     except GraphbenchError as error:
         widgets.aside(f"The command is not known. {error}")
+    else:
+        widgets.aside("To repeat it:")
+        st.code(command, "bash", wrap_lines=True)
 
 
 def show_differences(selection: Selection) -> None:
@@ -60,7 +63,9 @@ def show_differences(selection: Selection) -> None:
 def _facts(run: Run) -> dict[str, Any]:
     if run.status != "finished":
         try:
-            return {"status": run.status} | Sections(run.folder).settings()
+            return {"status": run.status} | Sections(
+                (run.folder / "config.yaml").read_text(encoding="utf-8")
+            ).settings()
         except (OSError, ValueError):  # it stopped before it wrote its config
             return {"status": run.status}
     parts = {"validation": run.val, "test": run.test}

@@ -23,6 +23,7 @@ _FLAGS = (
     "--server.enableCORS=true",
     "--server.baseUrlPath=",
     "--server.fileWatcherType=none",
+    "--logger.level=warning",
     "--logger.hideWelcomeMessage=true",
     "--client.toolbarMode=minimal",
     "--client.showErrorLinks=false",

@@ -35,11 +35,12 @@ def show(selection: Selection) -> None:
 
 
 def _sources(selection: Selection) -> dict[str, Callable[[], Search | None]]:
-    """Studies, then within each column: each model's configs, each sweep's, and all of them."""
+    """Studies, and within each column each model's configs, each sweep's, and all of them. Mixed models come last."""
     sources: dict[str, Callable[[], Search | None]] = {}
     for folder in selection.studies:
         label = f"study {folder.name}"
         sources[f"study {folder}" if label in sources else label] = partial(_study, folder)
+    plain: dict[str, list[Variant]] = {}
     for column in selection.columns:
         groups: dict[str, list[Variant]] = defaultdict(list)
         for entry in widgets.shown(column, selection.models):
@@ -50,8 +51,9 @@ def _sources(selection: Selection) -> dict[str, Callable[[], Search | None]]:
         for variant in variants:
             for sweep in {str(run.fields["sweep"]) for run in variant.runs if "sweep" in run.fields}:
                 groups[f"sweep {sweep}"].append(variant)
-        sources |= {f"{column.name}: {n}": partial(searches.of_variants, g) for n, g in groups.items() if len(g) > 1}
-    return sources
+        plain |= {f"{column.name}: {name}": group for name, group in groups.items() if len(group) > 1}
+    order = sorted(plain, key=lambda label: len({variant.model for variant in plain[label]}) > 1)
+    return sources | {label: partial(searches.of_variants, plain[label]) for label in order}
 
 
 def _study(folder: Path) -> Search | None:

@@ -12,6 +12,8 @@ from graphbench.results.compare import Column, Entry
 from graphbench.results.escaping import printable
 from graphbench.results.scan import Run
 
+_WHOLE = 30  # rows shown without a scroll bar
+
 
 def say(text: str) -> None:
     _element("p", text, "margin:0")
@@ -22,21 +24,22 @@ def aside(text: str) -> None:
 
 
 def heading(text: str, detail: str = "") -> None:
-    small = f'<span style="font-weight:400;font-size:.95rem;opacity:.65;margin-left:.7rem">{_text(detail)}</span>'
-    st.html(f'<h3 style="margin:0;padding:0;font-size:1.2rem">{_text(text)}{small}</h3>')
+    small = f'<span style="font-weight:400;font-size:.95rem;opacity:.65;margin-left:.7rem">{escaped(detail)}</span>'
+    st.html(f'<h3 style="margin:0;padding:0;font-size:1.2rem">{escaped(text)}{small}</h3>')
 
 
 def _element(tag: str, text: str, style: str) -> None:
-    st.html(f'<{tag} style="{style}">{_text(text)}</{tag}>')
+    st.html(f'<{tag} style="{style}">{escaped(text)}</{tag}>')
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     return html.escape(printable(text))
 
 
 def table(rows: Sequence[Sequence[Any]]) -> None:
     """The first row is the header. Cells are drawn as plain text."""
-    st.dataframe(pd.DataFrame(rows[1:], columns=rows[0]), hide_index=True, placeholder="-")
+    frame = pd.DataFrame(rows[1:], columns=rows[0])
+    st.dataframe(frame, hide_index=True, placeholder="-", height="content" if len(rows) <= _WHOLE else 600)
 
 
 def chart(figure: go.Figure, key: str) -> None:

@@ -1,5 +1,6 @@
 """The command that repeats a run."""
 
+import re
 import shlex
 from typing import Any
 
@@ -26,7 +27,7 @@ def _rebuilt(config: dict[str, Any]) -> list[str]:
     """The parts by name, and each value that is not their default."""
     values = flattened(config)
     names = {group: values.pop(f"{group}.name") for group in GROUPS if f"{group}.name" in values}
-    parts = [f"{group}={name if str(name).isidentifier() else _written(name)}" for group, name in names.items()]
+    parts = [f"{group}={_written(name)}" for group, name in names.items()]
     try:
         defaults = flattened(configure(parts, Catalogue()).config)
     except GraphbenchError:  # a part of the user's own, or one with options that must be set
@@ -39,5 +40,11 @@ def _rebuilt(config: dict[str, Any]) -> list[str]:
 
 
 def _written(value: Any) -> str:
-    """Stored text must not become one of Hydra's interpolations."""
+    """Plain words need no quotes. Stored text must not become one of Hydra's interpolations."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{key}:{_written(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{','.join(map(_written, value))}]"
+    if isinstance(value, str) and re.fullmatch(r"(?!(null|true|false|inf|nan)\Z)[a-z/][a-z0-9_/.-]*", value):
+        return value
     return written(value).replace("${", r"\${")

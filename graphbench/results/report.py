@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from graphbench.results.compare import Column, Comparison, Entry
@@ -54,9 +54,21 @@ def ranking(column: Column) -> Rows:
 
 
 def remarks(column: Column) -> list[str]:
-    unchosen = [entry.model for entry in column.entries if len(entry.variants) > 1 and not entry.chosen_by]
-    newest = f"With no validation score to choose by, the newest config stands for {', '.join(unchosen)}."
-    return [column.verdict, newest] if unchosen else [column.verdict]
+    return [column.verdict, *(remark for entry in column.entries for remark in _about_choice(entry))]
+
+
+def _about_choice(entry: Entry) -> Iterator[str]:
+    if len(entry.variants) > 1 and not entry.chosen_by:
+        yield f"With no validation score to choose by, the newest config stands for {entry.model}."
+    if (versions := len({repr(variant.runs[0].fields["code"]) for variant in entry.variants})) > 1:
+        yield f"{entry.model} ran with {versions} versions of the code, which count as different configs."
+    recipes = [(variant, figure) for variant in entry.variants if (figure := variant.published)]
+    if recipes and not entry.chosen.published:
+        recipe, figure = recipes[-1]
+        yield (
+            f"The recipe for {entry.model} was not its best config; it scored {spread(recipe.values)}, and "
+            f"{figure['value']:g} is published."
+        )
 
 
 def footnotes(comparison: Comparison) -> list[str]:

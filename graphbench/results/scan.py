@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import from_json
+
 from graphbench.errors import ConfigError, RunError
-from graphbench.results.record import Record
+from graphbench.results.record import FORMAT, Record
 from graphbench.results.sections import Sections
 
 FIRST_RUN = "graphbench dataset=cora model=gcn seeds=5"
@@ -22,8 +24,8 @@ _RUN_NAME = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d_.+_[0-9a-f]{6}")
 class Run:
     """A record that has been checked, so that what reads it need not check again."""
 
-    def __init__(self, record: Record) -> None:
-        self.record, self.folder, self.fields, self.status = record, record.folder, record.fields, record.status
+    def __init__(self, folder: str, fields: dict[str, Any]) -> None:
+        self._folder, self.fields, self.status = folder, fields, fields["status"]
         self.dataset, self.model, self.task, self.started = (
             _typed(self.fields, key, str) for key in ("dataset", "model", "task", "started")
         )
@@ -31,6 +33,14 @@ class Run:
             raise ValueError(f"the status {self.status!r} is unknown")
         if self.status == "finished":
             self._read_result()
+
+    @property
+    def folder(self) -> Path:
+        return Path(self._folder)
+
+    @property
+    def record(self) -> Record:
+        return Record(self.folder, self.fields)
 
     def _read_result(self) -> None:
         fields = self.fields
@@ -53,7 +63,8 @@ class Run:
             _typed(self.published, "metric", str)
             _number(self.published["value"])
         _typed(fields, "code", dict)
-        self.sections = Sections(self.folder)
+        self.machine = str(fields.get("machine", {}).get("name"))
+        self.sections = Sections(_content(f"{self._folder}/config.yaml").decode())
         # Runs with one protocol scored the same thing, and those with one variant too differ only in their seeds.
         self.protocol = (self.dataset, self.task, _typed(fields["data"], "hash", str), repr(self.splits))
         self.variant = (self.sections.deciding(), repr(fields["code"]), repr(fields.get("tuned")))
@@ -128,12 +139,18 @@ def _candidates(folder: str, depth: int, found: Scan) -> Iterator[tuple[str, int
 
 def _read(folder: str) -> Run:
     try:
-        return Run(Record.open(folder))
+        fields = from_json(_content(f"{folder}/result.json"))  # several times faster than the standard library
+        return Run(folder, fields if fields["format"] == FORMAT else Record.open(folder).fields)
     except OSError as error:
         raise RunError(f"{folder} cannot be read: {error.strerror} ({error.filename}).") from error
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise RunError(f"{folder} is corrupt: {cause}.") from error
+
+
+def _content(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return file.read()
 
 
 def _typed(fields: dict[str, Any], key: str, kind: type) -> Any:

@@ -15,6 +15,7 @@ from graphbench.results.variants import Variant
 
 FEWEST = 5  # configs from which importance is estimated
 _STUDY_FORMAT = 1
+_TICK_GAP = 0.14  # of an axis, so that labels do not overlap
 _WIDE = 20  # the ratio of a setting's ends from which its axis is logarithmic
 
 
@@ -36,7 +37,11 @@ class Search:
     unscored: dict[str, int]  # how many trials ended in each other state
 
     def axes(self) -> list[Axis]:
-        return [axis(key, [values.get(key) for values in self.settings]) for key in differing(self.settings)]
+        """A setting that has one value wherever it applies only repeats the choice of its model, and gets no axis."""
+        keys = [
+            key for key in differing(self.settings) if differing([{key: x[key]} for x in self.settings if key in x])
+        ]
+        return [axis(key, [values.get(key) for values in self.settings]) for key in keys]
 
 
 def of_variants(variants: Sequence[Variant]) -> Search:
@@ -83,7 +88,10 @@ def axis(name: str, values: Sequence[Any]) -> Axis:
     scale = math.log if numbers[0] > 0 and numbers[-1] >= _WIDE * numbers[0] else float
     low, high, floor = scale(numbers[0]), scale(numbers[-1]), 0.12 * (None in values)
     at = {number: floor + (1 - floor) * (scale(number) - low) / (high - low) for number in numbers}
-    shown = {min(numbers, key=lambda number: abs(at[number] - quarter / 4)) for quarter in range(5)}
+    shown = numbers[:1]
+    for number in numbers[1:]:
+        if number == numbers[-1] or at[shown[-1]] + _TICK_GAP <= at[number] <= 1 - _TICK_GAP / 2:
+            shown.append(number)
     ticks = {at[number]: f"{number:.3g}" if isinstance(number, float) else str(number) for number in shown}
     return Axis(name, [at.get(value, 0.0) for value in values], ticks | ({0.0: "-"} if floor else {}))
 

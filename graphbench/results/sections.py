@@ -6,14 +6,13 @@ which runs share settings: at worst an edited file stands apart from its equals.
 
 import functools
 import re
-from pathlib import Path
 from typing import Any
 
 import yaml
 
 from graphbench.catalogue import flattened
 
-_SECTION = re.compile(r"^(\w+):.*\n(?:[ -].*\n|\n)*", re.MULTILINE)
+_SECTION = re.compile(r"\n(?=\w+:)")
 _CHECKPOINTS = re.compile(r"\n  save_every: .*")
 _NEEDED = {"dataset", "task", "model", "train", "split", "trainer"}
 # These choose the seeds, or say where and how a run is carried out. They decide no seed's score beyond rounding.
@@ -21,14 +20,13 @@ INCIDENTAL = frozenset({"seed", "seeds", "output_dir", "threads", "stack", "reru
 
 
 class Sections:
-    def __init__(self, folder: Path) -> None:
-        text = (folder / "config.yaml").read_text(encoding="utf-8")
-        self._texts = {match[1]: match[0] for match in _SECTION.finditer(text)}
+    def __init__(self, text: str) -> None:
+        self._texts = {part[: part.find(":")]: part for part in _SECTION.split(text.rstrip())}
         if not self._texts.keys() >= _NEEDED:
             raise ValueError("its config.yaml is incomplete")
 
     def deciding(self) -> str:
-        return _CHECKPOINTS.sub("", "".join([text for key, text in self._texts.items() if key not in INCIDENTAL]))
+        return _CHECKPOINTS.sub("", "\n".join([text for key, text in self._texts.items() if key not in INCIDENTAL]))
 
     def settings(self, *sections: str) -> dict[str, Any]:
         """Values by dotted key, of these sections or else of all."""
