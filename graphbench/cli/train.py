@@ -7,11 +7,13 @@ import yaml
 
 from graphbench import api
 from graphbench.catalogue import Catalogue
+from graphbench.process import heavy_imports
 from graphbench.results.record import Record
 
 
 def add_train(parser: ArgumentParser) -> None:
     parser.add_argument("overrides", nargs="*", metavar="key=value", help="settings, in Hydra's grammar")
+    parser.add_argument("-m", "--multirun", action="store_true", help="run every combination of the values given")
     parser.add_argument("--cfg", action="store_true", help="print the resolved config, and do not run")
     _add_quiet(parser)
     parser.set_defaults(action=_train)
@@ -20,8 +22,11 @@ def add_train(parser: ArgumentParser) -> None:
 def add_resume(parser: ArgumentParser) -> None:
     parser.description = "Finish a run that was stopped or failed. The result is that of an unbroken run."
     parser.add_argument("folder", metavar="RUN_DIR")
+    parser.add_argument(
+        "overrides", nargs="*", metavar="logger=NAME", help="a logger and its options; none if not given"
+    )
     _add_quiet(parser)
-    parser.set_defaults(action=lambda a: print_result(api.resume(a.folder, config_dir=a.config_dir, quiet=a.quiet)))
+    parser.set_defaults(action=_resume)
 
 
 def _add_quiet(parser: ArgumentParser) -> None:
@@ -29,13 +34,30 @@ def _add_quiet(parser: ArgumentParser) -> None:
 
 
 def _train(arguments: Namespace) -> None:
-    if arguments.cfg:
+    if arguments.multirun:
+        from graphbench.cli.sweep import run_sweep
+
+        run_sweep(arguments)
+    elif arguments.cfg:
         from graphbench.config.compose import configure
 
         job = configure(arguments.overrides, Catalogue(arguments.config_dir))
         print(yaml.safe_dump(job.config, sort_keys=False, allow_unicode=True), end="")
     else:
         print_result(api.run(*arguments.overrides, config_dir=arguments.config_dir, quiet=arguments.quiet))
+
+
+def _resume(arguments: Namespace) -> None:
+    from graphbench.config.compose import chosen_logger
+
+    record, catalogue = Record.open(arguments.folder), Catalogue(arguments.config_dir)
+    logger = chosen_logger(arguments.overrides, catalogue)
+    if record.status != "finished":
+        with heavy_imports():
+            from graphbench.runner.progress import Progress
+            from graphbench.runner.run import resume
+        record = resume(record, catalogue, Progress(arguments.quiet), logger)
+    print_result(record)
 
 
 def print_result(record: Record) -> None:

@@ -15,7 +15,7 @@ from hydra.core.override_parser.types import Override
 from omegaconf import OmegaConf
 
 from graphbench.catalogue import GROUPS, Catalogue, Entry, flattened, merged
-from graphbench.config.job import INCIDENTAL, PARTS, Job, check_fit, fits
+from graphbench.config.job import INCIDENTAL, NAME_OPTION, PARTS, Job, check_fit, fits
 from graphbench.config.overrides import is_for_hydra, parse
 from graphbench.config.session import hydra_errors, hydra_session
 from graphbench.errors import ConfigError, suggestion
@@ -56,7 +56,7 @@ def configure(texts: Sequence[str], catalogue: Catalogue, natural_task: str | No
                 f"{group}._target_ cannot be replaced, as a run names its {group} by name. "
                 f"Put it in DIR/{group}/NAME.yaml, and run with --config-dir DIR {group}=NAME."
             )
-        config[group] = {"name": choices[group]} | part
+        config[group] = {"name": choices[group]} | {NAME_OPTION if key == "name" else key: x for key, x in part.items()}
     _make_absolute(config["dataset"], dataset.meta.get("inputs", ()))
     _make_absolute(config.get("split"), ["path"])
     job = Job(config, catalogue)
@@ -81,6 +81,14 @@ def with_new_data(stored: dict[str, Any], texts: Sequence[str], catalogue: Catal
         keys = {o.key_or_group.split(".")[1] for o in overrides if "." in o.key_or_group}
         dataset = dataset | {key: fresh[key] for key in keys & set(fresh)} if name == job.dataset.name else fresh
     return Job(stored | {"dataset": dataset}, catalogue)
+
+
+def chosen_logger(texts: Sequence[str], catalogue: Catalogue) -> dict[str, Any] | None:
+    """The `logger` section for a run that is resumed."""
+    for text in texts:
+        if parse(text).key_or_group.partition(".")[0] != "logger":
+            raise ConfigError(f"{text}: a resumed run keeps its settings, and takes only logger=... and logger.KEY=...")
+    return configure(texts, catalogue).config["logger"] if texts else None
 
 
 def _stand_in(catalogue: Catalogue, model: Entry, values: Sequence[Override]) -> str:

@@ -12,6 +12,7 @@ from graphbench.errors import ConfigError
 
 PARTS = ("dataset", "model", "task", "optimizer", "scheduler", "trainer", "logger")
 INCIDENTAL = ("output_dir", "threads", "stack", "logger", "rerun", "train.save_every")  # these decide no result
+NAME_OPTION = "name_"  # in a config, stands for a part's own option `name`, which most loggers have
 FOLD_SECTIONS = ("model", "task", "train", "features", "optimizer", "scheduler")
 
 # Choices of whoever gives the command. They are never stored, so no run that was copied from elsewhere can make them.
@@ -104,5 +105,5 @@ def check_fit(catalogue: Catalogue, model: Entry, task: Entry) -> None:
 def _part(catalogue: Catalogue, group: str, values: object) -> Part:
     if not isinstance(values, dict) or "name" not in values:
         raise ConfigError(f"The config names no {group}. Choose one with {group}=NAME.")
-    options = dict(values)
-    return Part(catalogue.entry(group, options.pop("name")), options)
+    options = {"name" if key == NAME_OPTION else key: value for key, value in values.items() if key != "name"}
+    return Part(catalogue.entry(group, values["name"]), options)
