@@ -4,20 +4,16 @@ Later wins: base, task, data set, model, the model's settings for the task, reci
 """
 
 from collections.abc import Sequence
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
-from hydra import compose
-from hydra._internal.config_loader_impl import ConfigLoaderImpl
-from hydra.core.config_store import ConfigStore
 from hydra.core.override_parser.types import Override
-from omegaconf import OmegaConf
 
 from graphbench.catalogue import GROUPS, Catalogue, Entry, flattened, merged
 from graphbench.config.job import INCIDENTAL, NAME_OPTION, PARTS, Job, check_fit, fits
+from graphbench.config.layers import layered, overridden
 from graphbench.config.overrides import is_for_hydra, parse
-from graphbench.config.session import hydra_errors, hydra_session
 from graphbench.errors import ConfigError, suggestion
 
 # Settings that leave a recipe's protocol as published.
@@ -34,16 +30,19 @@ def configure(texts: Sequence[str], catalogue: Catalogue, natural_task: str | No
     for group, name in chosen.items():
         catalogue.entry(group, name)
 
-    _, choices = _compose(catalogue, *(choice for choice in chosen.items() if choice[0] == "experiment"))
-    choices = choices | chosen
+    _, choices = layered(catalogue, chosen, {})
     dataset, model = (catalogue.entry(group, choices[group]) for group in ("dataset", "model"))
     task = choices["task"] or natural_task or dataset.meta.get("task", "auto")
     chosen["task"] = _stand_in(catalogue, model, values) if task == "auto" else task
-    check_fit(catalogue, model, catalogue.entry("task", chosen["task"]))
+    task_entry = catalogue.entry("task", chosen["task"])
+    check_fit(catalogue, model, task_entry)
 
-    base, choices = _compose(catalogue, *sorted((chosen | {"dataset": dataset.name, "model": model.name}).items()))
+    layers = [entry.meta.get("settings", {}) for entry in (task_entry, dataset, model)]
+    settings = reduce(merged, [*layers, model.meta.get("tasks", {}).get(task_entry.name, {})])
+    base, choices = layered(catalogue, chosen, settings)
+    base |= {group: _without_meta(base[group]) for group in PARTS if isinstance(base.get(group), dict)}
     _check_keys(values, base, choices, catalogue)
-    config = _apply(base, values)
+    config = overridden(base, values)
 
     recipe = config.pop("meta", None)
     if choices["experiment"]:
@@ -91,6 +90,10 @@ def chosen_logger(texts: Sequence[str], catalogue: Catalogue) -> dict[str, Any] 
     return configure(texts, catalogue).config["logger"] if texts else None
 
 
+def _without_meta(part: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in part.items() if key != "meta"}
+
+
 def _stand_in(catalogue: Catalogue, model: Entry, values: Sequence[Override]) -> str:
     """A task against which to check the settings until the labels have been read."""
     wanted = {o.key_or_group.removeprefix("task.") for o in values}
@@ -105,39 +108,6 @@ def _make_absolute(section: object, keys: Sequence[str]) -> None:
     for key in keys:
         if isinstance(section, dict) and isinstance(section.get(key), str):
             section[key] = str(Path(section[key]).expanduser().resolve())
-
-
-@lru_cache(maxsize=256)
-def _compose(catalogue: Catalogue, *chosen: tuple[str, str]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The config as plain data with its interpolations unresolved, and the name taken from each group.
-
-    A pass of Hydra is slow, and depends on the groups alone: sweeps and searches share it between their values.
-    """
-    names = dict(chosen)
-    settings: dict[str, Any] = {}
-    if "task" in names:
-        task, dataset, model = (catalogue.entry(group, names[group]) for group in ("task", "dataset", "model"))
-        layers = [entry.meta.get("settings", {}) for entry in (task, dataset, model)]
-        settings = reduce(merged, [*layers, model.meta.get("tasks", {}).get(task.name, {})])
-    ConfigStore.instance().store(group="inherited", name="settings", node=settings, package="_global_")
-    with hydra_session(catalogue) as common:
-        config = compose("config", [*common, *(f"{group}={name}" for group, name in chosen)], return_hydra_config=True)
-    plain: Any = OmegaConf.to_container(config)
-    del plain["hydra"]
-    for group in PARTS:
-        if isinstance(plain.get(group), dict):
-            plain[group].pop("meta", None)
-    return plain, dict(config.hydra.runtime.choices)
-
-
-def _apply(base: dict[str, Any], values: list[Override]) -> dict[str, Any]:
-    """`base` with the overrides, resolved."""
-    with hydra_errors():
-        config = OmegaConf.create(base)
-        OmegaConf.set_struct(config, True)
-        ConfigLoaderImpl._apply_overrides_to_config(values, config)
-        plain: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
-    return plain
 
 
 def _check_keys(values: list[Override], base: dict[str, Any], choices: dict[str, Any], catalogue: Catalogue) -> None:

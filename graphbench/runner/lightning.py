@@ -30,6 +30,7 @@ _TAKEN = {
     "trainer=cpu or trainer=gpu": ("strategy", "num_nodes", "plugins", "callbacks", "barebones"),
 }
 _PRECISIONS = ("32-true", "32", "bf16-mixed")
+_accepted: set[str] = set()  # options that Lightning has taken; a Trainer is too slow to make for each job of a sweep
 
 
 def check_trainer(options: dict[str, Any]) -> None:
@@ -47,8 +48,10 @@ def check_trainer(options: dict[str, Any]) -> None:
         raise ConfigError(f"trainer.devices={devices}: a run uses one device. Give 1, or a GPU's number as in [2].")
     if str(options["precision"]) not in _PRECISIONS:
         raise ConfigError(f"trainer.precision={options['precision']} is not allowed. Use 32-true or bf16-mixed.")
-    with _quiet():
-        _trainer(options, torch.device("cpu"), Path())
+    if repr(options) not in _accepted:
+        with _quiet():
+            _trainer(options, torch.device("cpu"), Path())
+        _accepted.add(repr(options))
 
 
 def trainer_device(options: dict[str, Any]) -> torch.device:

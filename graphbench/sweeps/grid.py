@@ -39,7 +39,7 @@ def grid(texts: Sequence[str], catalogue: Catalogue) -> list[Point]:
     # The diagonal meets every value once, so a wrong one is found without composing the whole grid first.
     diagonal = (tuple(axis[min(at, len(axis) - 1)] for axis in axes) for at in range(max(map(len, axes), default=0)))
     early = {words: point(words) for words in diagonal}
-    return [early.pop(words, None) or point(words) for words in itertools.product(*axes)]
+    return [early[words] if words in early else point(words) for words in itertools.product(*axes)]
 
 
 @contextmanager

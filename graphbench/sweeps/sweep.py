@@ -18,6 +18,7 @@ from graphbench.sweeps.outcome import Outcome
 
 if TYPE_CHECKING:
     from graphbench.runner.run import Run
+    from graphbench.sweeps.remote import Errand
     from graphbench.sweeps.worker import Worker
 
 
@@ -97,16 +98,27 @@ class Sweep:
             errand.post(index, self.points[index].label, run.job)
         worker.progress.note(f"Launching with {self.launcher.name}, whose files are in {folder}")
         try:
-            returned = self.launcher.launch(errand, list(todo))
+            returned = self._launch(worker, errand, todo)
         except KeyboardInterrupt:
             errand.stop()
             for run in todo.values():
                 worker.abandon(run, "interrupted")
             raise
+        if all(outcome.finished for outcome in returned.values()):
+            shutil.rmtree(folder, ignore_errors=True)
+        return outcomes | returned
+
+    def _launch(self, worker: Worker, errand: Errand, todo: dict[int, Run]) -> dict[int, Outcome]:
+        try:
+            return dict(zip(todo, self.launcher.launch(errand, list(todo)), strict=True))
         except Exception as error:  # a worker was killed, or the cluster refused the jobs
             worker.progress.warn(f"{self.launcher.name}: {error}")
-            cause = f"The launcher gave up with {type(error).__name__}. Its files are in {folder}."
-            returned = [worker.abandon(run, "failed", cause) for run in todo.values()]
-        if all(outcome.finished for outcome in returned):
-            shutil.rmtree(folder, ignore_errors=True)
-        return outcomes | dict(zip(todo, returned, strict=True))
+            cause = f"The launcher gave up with {type(error).__name__}. Its files are in {errand.folder}."
+        outcomes = {index: worker.abandon(run, "failed", cause) for index, run in todo.items()}
+        waiting = {index: run for index, run in todo.items() if outcomes[index].folder is None}
+        if self.launcher.kind == "JoblibLauncher" and len(todo) > 1 and len(waiting) < len(todo):
+            # One dead worker takes all of joblib's with it. Each job that had begun goes again alone, then the rest.
+            begun = [{i: run} for i, run in todo.items() if i not in waiting and outcomes[i].state == "failed"]
+            for jobs in filter(None, [*begun, waiting]):
+                outcomes |= self._launch(worker, errand, jobs)
+        return outcomes

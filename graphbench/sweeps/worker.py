@@ -44,8 +44,8 @@ class Worker:
     def without_training(self, run: Run) -> Outcome | None:
         """The outcome, if an identical run has finished or the data cannot be read."""
         if isinstance(loaded := self._load(run), Exception):
-            record = create(run.job, sweep=self.sweep)
-            return _failure(record, recorded(record, loaded))
+            failed = create(run.job, sweep=self.sweep)
+            return _failure(failed, recorded(failed, loaded))
         record = self.earlier.find(run.job, self.identity(run))
         return Outcome("skipped", record.folder) if record and record.status == "finished" else None
 
@@ -61,7 +61,7 @@ class Worker:
             run.data = self._loaded(run)[0]
             run.execute(record)
         except RunHeld:
-            return Outcome("held", record and record.folder)
+            return Outcome("held", record.folder if record else None)
         except Exception as error:
             return _failure(record, error)
         finally:
@@ -108,4 +108,5 @@ def _failure(record: Record | None, raised: BaseException) -> Outcome:
     known = isinstance(error, GraphbenchError)
     if not known or os.environ.get("GRAPHBENCH_TRACEBACK"):
         traceback.print_exception(raised)
-    return Outcome("failed", record and record.folder, str(error) if known else f"{type(error).__name__}: {error}")
+    cause = str(error) if known else f"{type(error).__name__}: {error}"
+    return Outcome("failed", record.folder if record else None, cause)

@@ -1,11 +1,12 @@
 import sys
+from types import SimpleNamespace
 
 import pytest
 from support import same_weights, weights
 
 from graphbench.results.record import Record
 from graphbench.runner.progress import Progress
-from graphbench.sweeps import worker
+from graphbench.sweeps import launch, worker
 
 SWEEP = "-m dataset=karate train.epochs=4 trainer=cpu"
 
@@ -83,7 +84,28 @@ def test_edited_data_code_and_targets_are_trained_again(cli, tmp_path, monkeypat
         assert "1 trained" in cli(line)[2]
 
 
-def test_unreadable_data_fails_only_its_own_jobs(cli, records):
+def test_unreadable_data_fails_only_its_own_jobs(cli, records, monkeypatch, tmp_path):
+    monkeypatch.setenv("GRAPHBENCH_CACHE", str(tmp_path / "cache"))
     code, table, errors = cli("-m dataset=cora,karate train.epochs=1")  # the tests' mirror is empty
     assert code == 1 and "karate" in table and "dataset=cora: failed" in errors
     assert {run["dataset"]: run.status for run in records().values()} == {"cora": "failed", "karate": "finished"}
+
+
+def test_the_others_go_on_when_a_job_kills_joblibs_workers(cli, records, monkeypatch):
+    def crashing(self, errand, indices):
+        outcomes = []
+        for index in indices:
+            with monkeypatch.context() as patch:
+                if index == 1:  # leaves its run as a killed process does
+                    patch.setattr(worker.Run, "execute", lambda *_: sys.exit())
+                try:
+                    outcomes.append(errand(SimpleNamespace(index=index)))
+                except SystemExit:
+                    raise RuntimeError("a worker was terminated") from None
+        return outcomes
+
+    monkeypatch.setattr(launch.Launcher, "launch", crashing)
+    monkeypatch.setattr(launch.Launcher, "shares", lambda *_: None)
+    code, _, errors = cli(f"{SWEEP} seed=0,1,2 hydra/launcher=joblib")
+    assert code == 1 and "seed=1: failed: The launcher gave up" in errors
+    assert {run.config["seed"]: run.status for run in records().values()} == {0: "finished", 1: "failed", 2: "finished"}
