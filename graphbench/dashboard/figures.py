@@ -17,6 +17,7 @@ from graphbench.results.statistics import lower_is_better
 PALETTE = ("#2563eb", "#ea580c", "#059669", "#c026d3", "#ca8a04", "#0891b2", "#dc2626", "#7c3aed", "#65a30d", "#78716c")
 GREY = "rgba(128,128,128,.55)"
 _SHADES = 8
+_MOST_EPOCHS = 1000  # points on a curve: more than its pixels, and quick to redraw beside a training run
 
 
 def text(value: object) -> str:
@@ -40,7 +41,8 @@ def ticks(names: Sequence[object]) -> dict[str, Any]:
 
 def curves(series: dict[str, pd.DataFrame], score: str, palette: dict[str, str]) -> go.Figure:
     figure = blank("epoch", score, showlegend=True, hovermode="x unified", uirevision=score)
-    for name, band in series.items():
+    for name, whole in series.items():
+        band = whole.iloc[:: -(1 + len(whole) // _MOST_EPOCHS)].iloc[::-1]  # the last epoch is always kept
         colour, epochs, mean, std = palette[name], list(band.index), band["mean"], band["std"]
         shared = {"legendgroup": text(name), "name": text(name), "mode": "lines"}
         outline = {"x": epochs + epochs[::-1], "y": [*(mean + std), *(mean - std).iloc[::-1]], "line_width": 0}

@@ -18,7 +18,7 @@ from graphbench.dashboard.figures import blank, text, ticks
 Picture = dict[str, Any]
 
 _MOST_GROUPS, _MOST_WRITTEN, _MOST_TILES, _MOST_NODES = 20, 15, 24, 500
-_BARE = {"xaxis_visible": False, "yaxis_visible": False}
+_BARE: dict[str, Any] = {"xaxis_visible": False, "yaxis_visible": False}
 
 
 def show(folder: Path) -> None:

@@ -42,7 +42,7 @@ def serve(folders: Sequence[Path], port: int, browser: bool) -> None:
     from streamlit.web import cli
 
     # Whatever its flags, Streamlit looks these up when a page of another site tries to connect.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     threading.Thread(target=_announce, args=(folders, port, browser), daemon=True).start()
     page = Path(__file__).with_name("page.py")
     cli.main(["run", str(page), *_FLAGS, f"--server.port={port}", "--", *map(str, folders)], standalone_mode=False)

@@ -17,7 +17,8 @@ def read_curves(runs: Sequence[Run]) -> tuple[pd.DataFrame, list[Path]]:
 
     Of a seed that ran twice, the later run counts.
     """
-    seeds, unreadable = {}, []
+    seeds: dict[tuple[object, ...], pd.DataFrame] = {}
+    unreadable = []
     for path in (path for run in runs for path in sorted(run.folder.glob("curves/*.csv"))):
         if name := _NAME.fullmatch(path.stem):
             try:

@@ -67,7 +67,7 @@ class Run:
         self.sections = Sections(_content(f"{self._folder}/config.yaml").decode())
         # Runs with one protocol scored the same thing, and those with one variant too differ only in their seeds.
         self.protocol = (self.dataset, self.task, _typed(fields["data"], "hash", str), repr(self.splits))
-        self.variant = (self.sections.deciding(), repr(fields["code"]), repr(fields.get("tuned")))
+        self.variant = (self.sections.deciding(), repr(fields["code"]))
 
     def _scores(self, part: str) -> dict[str, list[float]]:
         scores = {name: summary["values"] for name, summary in self.fields["metrics"][part].items()}

@@ -42,7 +42,8 @@ def _aligned(rows: Rows, width: int) -> list[str]:
         header, *body = map(escaping.printable, cells)
         size = max(map(cell_len, [header, *body]))
         columns.append([cell + " " * (size - cell_len(cell)) for cell in (header, "-" * size, *body)])
-    done, lines = [], columns[0]
+    done: list[str] = []
+    lines = columns[0]
     for column in columns[1:]:
         if lines is not columns[0] and len(lines[1]) + 3 + len(column[1]) > width:
             done, lines = [*done, *lines, ""], columns[0]
@@ -69,7 +70,7 @@ def _latex(comparison: Comparison) -> str:
 
     def table(rows: Rows, caption: str) -> str:
         header, *body = ("    " + " & ".join(map(text, row)) + r" \\" for row in rows)
-        lines = [r"\begin{table}", r"  \centering", rf"  \caption{{{text(caption)}}}"]
+        lines = [r"\begin{table}", r"  \centering\small\setlength{\tabcolsep}{4pt}", rf"  \caption{{{text(caption)}}}"]
         lines += [rf"  \begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}", r"    \toprule", header, r"    \midrule"]
         return "\n".join([*lines, *body, r"    \bottomrule", r"  \end{tabular}", r"\end{table}"])
 
