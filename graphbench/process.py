@@ -2,11 +2,13 @@
 
 import ctypes
 import gc
+import importlib
 import os
 import platform
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import ModuleType
 
 import psutil
 
@@ -15,15 +17,32 @@ from graphbench.errors import RunError
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
+class _UnusedSignal(ModuleType):
+    """Lightning imports torchmetrics, which spends a fifth of our start-up importing scipy.signal, only to add the
+    name `hamming` to it. This stands in meanwhile, and gives way to the real module if anything else is asked of it."""
+
+    hamming = None
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if sys.modules.get(self.__name__) is self:
+            del sys.modules[self.__name__]
+        return getattr(importlib.import_module(self.__name__), name)
+
+
 @contextmanager
 def heavy_imports() -> Iterator[None]:
     """Import torch and Lightning inside this. Their million lasting objects need no scanning by the collector."""
     _tune()
     collecting = gc.isenabled()
     gc.disable()
+    stand_in = sys.modules.setdefault("scipy.signal", _UnusedSignal("scipy.signal"))
     try:
         yield
     finally:
+        if isinstance(stand_in, _UnusedSignal) and sys.modules.get("scipy.signal") is stand_in:
+            del sys.modules["scipy.signal"]
         if collecting:
             gc.enable()
 

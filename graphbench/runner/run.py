@@ -74,6 +74,7 @@ def with_natural_task(job: Job, data: Dataset, progress: Progress) -> Job:
 
 def create(job: Job, **fields: Any) -> Record:
     known = {
+        "model": "+".join(sorted({fold.model.name for fold in job.per_fold or [job]})),
         "recipe": job.recipe,
         "config_hash": digest(job.stored),
         "overrides": job.overrides,

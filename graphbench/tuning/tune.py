@@ -63,15 +63,15 @@ def _test_winner(study: Study, folds: int, graph: Any, progress: Progress) -> Re
     write_atomically(study.folder / "experiment" / "best.yaml", _recipe(config))
 
     job = Job(config, space.catalogue)
+    job.overrides = space.overrides(*point(winners[0])) if folds == 1 else None
     record = _earlier_run(study, job)
     if record is None:
         trials = sum(len(study.trials(fold)) for fold in range(folds))
         tuned = {"study": study.folder.name, "trials": trials, "folds": [settings_of(winner) for winner in winners]}
         tuned["winner"] = digest(job.decisive)
-        names = "+".join(sorted({each.model.name for each in jobs}))
-        record = runner.start(job, progress, graph, tuned=tuned, model=names)
+        record = runner.start(job, progress, graph, tuned=tuned)
     elif record.status != "finished":
-        record = runner.resume(record, space.catalogue, progress)
+        record = runner.resume(record, space.catalogue, progress, config["logger"])
     study.write_summary(run=record.folder.name)
     return record
 
