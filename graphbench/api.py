@@ -53,15 +53,18 @@ def tune(*overrides: str, config_dir: Folders = (), quiet: bool = False, **setti
     return tuner.tune(space, graph, Progress(quiet))
 
 
-def resume(folder: str | Path | Record, *, config_dir: Folders = (), quiet: bool = False) -> Record:
-    """Finish a run that was interrupted or failed. Pass `config_dir` again if the run was given one."""
+def resume(folder: str | Path | Record, *overrides: str, config_dir: Folders = (), quiet: bool = False) -> Record:
+    """Finish a run that was interrupted or failed. Pass `config_dir` again, and a logger as `"logger=wandb"`."""
+    from graphbench.config.compose import chosen_logger
+
     record, catalogue = _open(folder), _catalogue(config_dir)
+    logger = chosen_logger(overrides, catalogue)
     if record.status == "finished":
         return record
     with heavy_imports():
         from graphbench.runner import run as runner
         from graphbench.runner.progress import Progress
-    return runner.resume(record, catalogue, Progress(quiet))
+    return runner.resume(record, catalogue, Progress(quiet), logger)
 
 
 def predict(folder: str | Path | Record, *overrides: str, **options: Any) -> pandas.DataFrame:

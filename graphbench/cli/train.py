@@ -7,7 +7,6 @@ import yaml
 
 from graphbench import api
 from graphbench.catalogue import Catalogue
-from graphbench.process import heavy_imports
 from graphbench.results.record import Record
 
 
@@ -48,16 +47,9 @@ def _train(arguments: Namespace) -> None:
 
 
 def _resume(arguments: Namespace) -> None:
-    from graphbench.config.compose import chosen_logger
-
-    record, catalogue = Record.open(arguments.folder), Catalogue(arguments.config_dir)
-    logger = chosen_logger(arguments.overrides, catalogue)
-    if record.status != "finished":
-        with heavy_imports():
-            from graphbench.runner.progress import Progress
-            from graphbench.runner.run import resume
-        record = resume(record, catalogue, Progress(arguments.quiet), logger)
-    print_result(record)
+    print_result(
+        api.resume(arguments.folder, *arguments.overrides, config_dir=arguments.config_dir, quiet=arguments.quiet)
+    )
 
 
 def print_result(record: Record) -> None:

@@ -83,6 +83,8 @@ class Stack(NodeEncoder):
         out = conv(block, h)
         if self.skips is not None:
             out = out + self.skips[depth](block.targets(h))
+        if self.norms is not None and self.activation == "relu":
+            return ops.dropout(self.norms[depth](out, relu=True), self.dropout, self.training)
         if self.norms is not None:
             out = self.norms[depth](out)
         if self.activation == "relu" and self.norm != "unit":

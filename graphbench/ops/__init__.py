@@ -8,6 +8,7 @@ from graphbench.ops.constants import constant, is_constant, remember
 from graphbench.ops.dense import linear
 from graphbench.ops.dropout import dropout, relu_dropout
 from graphbench.ops.features import Features, dense, propagate, propagate_once, take_rows, unit_rows
+from graphbench.ops.norm import batch_norm
 from graphbench.ops.order import count_below, sort_rows
 from graphbench.ops.pattern import Pattern, indices
 from graphbench.ops.segment import Reduction, aggregate, runs, segment_reduce, segments
@@ -20,6 +21,7 @@ __all__ = [
     "Sparse",
     "aggregate",
     "attend",
+    "batch_norm",
     "constant",
     "count_below",
     "dense",

@@ -20,7 +20,7 @@ _AHEAD = 16  # entries by which a row is fetched before its use
 _WORK_PER_THREAD = 1 << 20  # element operations, about half a millisecond: less does not pay for a thread
 
 # Sums may be reordered, but NaN and infinity keep their meaning, so that a diverging run is noticed.
-_kernel = numba.njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
+compiled = numba.njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
 
 
 def supports(x: Tensor) -> bool:
@@ -80,7 +80,7 @@ def keeps(position: Any, first: Any, second: Any, threshold: int) -> Any:
     return bits >= _low(threshold)
 
 
-@_kernel
+@compiled
 def drop(
     start: int, stop: int, x: ndarray, gate: ndarray, keys: ndarray, threshold: int, scale: float, out: ndarray
 ) -> None:
@@ -99,7 +99,7 @@ def drop(
                 target[i] = source[i] * (factor if keeps(start + i, first, second, threshold) else zero)
 
 
-@_kernel
+@compiled
 def rectify_and_drop(start: int, stop: int, x: ndarray, key: ndarray, threshold: int, scale: float) -> None:
     """`drop` with x [M] as its own gate and output. Through one name, the compiler can still use vectors."""
     factor, zero = x.dtype.type(scale), x.dtype.type(0)
@@ -108,7 +108,7 @@ def rectify_and_drop(start: int, stop: int, x: ndarray, key: ndarray, threshold:
         part[i] *= factor if keeps(start + i, first, second, threshold) & (not part[i] <= zero) else zero
 
 
-@_kernel
+@compiled
 def entry_dots(
     start: int, stop: int, rowptr: ndarray, col: ndarray, left: ndarray, right: ndarray, out: ndarray
 ) -> None:
@@ -125,7 +125,7 @@ def entry_dots(
             out[e] = total
 
 
-@_kernel
+@compiled
 def attention_logits(
     start: int, stop: int, rowptr: ndarray, col: ndarray, source: ndarray, target: ndarray, slope: float, out: ndarray
 ) -> None:
@@ -141,7 +141,7 @@ def attention_logits(
             out[e] -= top
 
 
-@_kernel
+@compiled
 def normalise_rows(start: int, stop: int, rowptr: ndarray, values: ndarray) -> None:
     for i in range(start, stop):
         total = values.dtype.type(0)
@@ -152,7 +152,7 @@ def normalise_rows(start: int, stop: int, rowptr: ndarray, values: ndarray) -> N
             values[e] *= share
 
 
-@_kernel
+@compiled
 def attention_gradients(
     start: int,
     stop: int,
@@ -179,7 +179,7 @@ def attention_gradients(
         grad_target[i] = total
 
 
-@_kernel
+@compiled
 def gather(start: int, stop: int, values: ndarray, order: ndarray, out: ndarray) -> None:
     for e in range(uint64(start), uint64(stop)):
         out[e] = values[uint64(order[e])]

@@ -14,14 +14,14 @@ class GINConv(nn.Module):
         super().__init__()
         self.eps = nn.Parameter(torch.zeros(())) if learn_eps else None
         self.first = Linear(inputs, outputs, bias=norm != "batch", init="torch")  # batch norm cancels a bias
-        self.norm = NORMS[norm](outputs) if norm in NORMS else nn.Identity()
+        self.norm = NORMS[norm](outputs) if norm in NORMS else None
         self.second = Linear(outputs, outputs, bias=norm != "batch", init="torch")
 
     def forward(self, block: Block, h: ops.Features) -> Tensor:
         total = self.first(h, block.with_self)
         if self.eps is not None:
             total = total + self.eps * ops.linear(block.targets(h), self.first.weight)
-        return self.second(self.norm(total).relu_())
+        return self.second(total.relu_() if self.norm is None else self.norm(total, relu=True))
 
 
 class GIN(Stack):
