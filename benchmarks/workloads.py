@@ -42,7 +42,7 @@ def _defaults(dataset: str, model: str, epochs: int) -> Workload:
 
 WORKLOADS = [
     Workload("cora-gcn", f"{_CORA_GCN} seeds=1", 3, ("sparse", "sparse+csr")),
-    Workload("cora-gcn-100", f"{_CORA_GCN} seeds=100", 6, ("sparse",), whole_process=True),
+    Workload("cora-gcn-100", f"{_CORA_GCN} seeds=100", 6, ("sparse+csr",), whole_process=True),
     Workload(
         "cora-gat", "experiment=gat_cora seeds=1 train.monitor=accuracy train.epochs=200", 3, ("sparse", "sparse+csr")
     ),

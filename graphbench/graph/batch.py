@@ -14,6 +14,14 @@ class Packed:
         self.whole = whole
         self.sizes = np.bincount(graph_index)
         self.starts = np.cumsum(self.sizes) - self.sizes
+        self._structures: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+
+    def structure(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """An operator's `rowptr` and `col` on the host, where batches are cut."""
+        if name not in self._structures:
+            pattern = getattr(self.whole, name).pattern
+            self._structures[name] = pattern.rowptr.cpu().numpy(), pattern.col.cpu().numpy()
+        return self._structures[name]
 
     def batch(self, graphs: np.ndarray) -> "Batch":
         return Batch(self, graphs)
@@ -28,19 +36,29 @@ class Batch(Graph):
     """Some of the packed graphs, as one graph. `members` [G, N] says which nodes belong to each."""
 
     def __init__(self, packed: Packed, graphs: np.ndarray) -> None:
-        self._whole, sizes = packed.whole, packed.sizes[graphs]
-        ends = np.cumsum(sizes)
-        shift = np.repeat(packed.starts[graphs] - (ends - sizes), sizes)  # a node's number in the whole, less its own
-        device = self._whole.device
-        self._nodes, self._shift = ops.indices(shift + np.arange(ends[-1]), device), ops.indices(shift, device)
-        self.members = ops.runs(ops.indices(sizes, device), int(ends[-1]))
-        super().__init__(self._cut(self._whole.adjacency), ops.take_rows(self._whole.x, self._nodes))
+        self._packed, self._starts, self._sizes = packed, packed.starts[graphs], packed.sizes[graphs]
+        self._nodes, self._shift = _ranges(self._starts, self._sizes)
+        self.num_nodes, self.device, self._operators = len(self._nodes), packed.whole.device, {}
+        self.x = ops.constant(ops.take_rows(packed.whole.x, ops.indices(self._nodes, self.device)))
+        self.members = ops.runs(self._sizes, self.device)
+
+    @property
+    def adjacency(self) -> Sparse:  # type: ignore[override]
+        return self._derived("adjacency")
 
     def _build(self, name: str) -> Sparse:
-        return self._cut(getattr(self._whole, name))
-
-    def _cut(self, operator: Sparse) -> Sparse:
-        rows, kept = operator.pattern.take(self._nodes)
-        pattern = Pattern(rows.rowptr, rows.col - self._shift.index_select(0, rows.row), len(self._nodes))
-        values = None if operator.values is None else operator.values.index_select(0, kept)
+        """A graph's rows follow one another in the whole operator, and so do their entries."""
+        operator, (rowptr, col) = getattr(self._packed.whole, name), self._packed.structure(name)
+        counts = rowptr[self._starts + self._sizes] - rowptr[self._starts]
+        kept, moved = _ranges(rowptr[self._starts], counts)
+        own_rowptr = np.append(rowptr[self._nodes] - moved.repeat(self._sizes), len(kept))
+        pattern = Pattern.of(own_rowptr, col[kept] - self._shift.repeat(counts), self.num_nodes, self.device)
+        values = None if operator.values is None else operator.values.index_select(0, ops.indices(kept, self.device))
         return Sparse(pattern, values, operator.symmetric)
+
+
+def _ranges(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """These ranges one after another, and by how much each has moved."""
+    ends = lengths.cumsum()
+    shift = starts - (ends - lengths)
+    return shift.repeat(lengths) + np.arange(ends[-1]), shift

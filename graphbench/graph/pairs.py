@@ -49,7 +49,7 @@ def pair_pattern(ordered: np.ndarray, nodes: int, device: torch.device) -> ops.P
     """The [N, N] pattern with one entry for each of the sorted codes, in their order."""
     row, col = np.divmod(ordered, nodes)
     rowptr = np.concatenate([[0], np.cumsum(np.bincount(row, minlength=nodes))])
-    return ops.Pattern(ops.indices(rowptr, device), ops.indices(col, device), nodes)
+    return ops.Pattern.of(rowptr, col, nodes, device)
 
 
 def undirected(adjacency: sp.csr_array) -> sp.csr_array:

@@ -9,8 +9,8 @@ from graphbench.ops.dense import linear
 from graphbench.ops.dropout import dropout, relu_dropout
 from graphbench.ops.features import Features, dense, propagate, propagate_once, take_rows, unit_rows
 from graphbench.ops.norm import batch_norm
-from graphbench.ops.order import count_below, sort_rows
 from graphbench.ops.pattern import Pattern, indices
+from graphbench.ops.seeds import on_host
 from graphbench.ops.segment import Reduction, aggregate, runs, segment_reduce, segments
 from graphbench.ops.sparse import Sparse, edge_dot
 
@@ -23,7 +23,6 @@ __all__ = [
     "attend",
     "batch_norm",
     "constant",
-    "count_below",
     "dense",
     "dropout",
     "edge_dot",
@@ -32,6 +31,7 @@ __all__ = [
     "indices",
     "is_constant",
     "linear",
+    "on_host",
     "propagate",
     "propagate_once",
     "relu_dropout",
@@ -39,7 +39,6 @@ __all__ = [
     "runs",
     "segment_reduce",
     "segments",
-    "sort_rows",
     "take_rows",
     "unit_rows",
 ]

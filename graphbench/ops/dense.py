@@ -21,12 +21,17 @@ _PARTS = 8  # partial sums of the weights' gradient; fixed, so that the result i
 def linear(x: Tensor | Sparse, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """[N, F] @ [F, D] + [D]. Sparse rows cost only their stored values."""
     if isinstance(x, Sparse) or x.dim() != 2:
-        return x @ weight if bias is None else x @ weight + bias
+        return biased(x @ weight, bias)
     if x.is_cpu and weight.shape[1] < _NARROW <= weight.shape[0]:
         weight = weight.T.contiguous().T
     elif len(x) * weight.numel() >= _LARGE and _numpy_is_faster(x) and weight.dtype == x.dtype:
         return NumpyLinear.apply(x, weight, bias)
     return torch.mm(x, weight) if bias is None else torch.addmm(bias, x, weight)
+
+
+def biased(fresh: Tensor, bias: Tensor | None) -> Tensor:
+    """Add the bias to a product that nothing else holds, in place where that is cheaper."""
+    return fresh if bias is None else fresh.add_(bias) if marker() is None and fresh.dim() == 2 else fresh + bias
 
 
 def _numpy_is_faster(x: Tensor) -> bool:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from graphbench.ops.constants import constant, is_constant, remember
-from graphbench.ops.dense import linear
+from graphbench.ops.dense import biased, linear
 from graphbench.ops.sparse import Sparse, take_values
 
 Features = Tensor | Sparse
@@ -48,8 +48,7 @@ def propagate(operator: Sparse, x: Features, weight: Tensor, bias: Tensor | None
         row_cost = inputs * outputs / _DENSE_SPEEDUP
         if entries * inputs + targets * row_cost <= entries * outputs + sources * row_cost:
             return linear(operator @ x, weight, bias)
-    out = operator @ linear(x, weight)
-    return out if bias is None else out + bias
+    return biased(operator @ linear(x, weight), bias)
 
 
 def propagate_once(operator: Sparse, x: Features) -> Features:

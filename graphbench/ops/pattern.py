@@ -23,6 +23,13 @@ class Pattern:
         self.device = col.device
         self._derived: dict[tuple[str, int], Any] = {}
 
+    @classmethod
+    def of(cls, rowptr: np.ndarray, col: np.ndarray, columns: int, device: torch.device) -> Pattern:
+        dtype = np.int32 if max(len(col), len(rowptr), columns) < 2**31 else np.int64
+        return cls(
+            torch.from_numpy(rowptr.astype(dtype)).to(device), torch.from_numpy(col.astype(dtype)).to(device), columns
+        )
+
     def to(self, device: torch.device) -> Pattern:
         return Pattern(self.rowptr.to(device), self.col.to(device), self.shape[1])
 

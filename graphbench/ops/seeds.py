@@ -60,6 +60,19 @@ def over_seeds(single: Callable[..., Tensor], stacked: Callable[..., Tensor], *t
     return _OverSeeds.apply(single, stacked, *tensors)
 
 
+def on_host(function: Callable[..., Any], *tensors: Tensor) -> Tensor:
+    """`function` of the tensors as numpy arrays, for each stacked seed in turn. It has no gradient."""
+
+    def single(*tensors: Tensor) -> Tensor:
+        arrays = ((x.float() if x.dtype == torch.bfloat16 else x).numpy(force=True) for x in tensors)
+        return torch.from_numpy(np.asarray(function(*arrays), np.float64))
+
+    def stacked(*tensors: Tensor) -> Tensor:
+        return torch.stack([single(*(x[seed % len(x)] for x in tensors)) for seed in range(max(map(len, tensors)))])
+
+    return over_seeds(single, stacked, *tensors)
+
+
 class _OverSeeds(torch.autograd.Function):
     """Only a way to leave `vmap`. Gradients are recorded by what the rule calls, so there is no backward."""
 

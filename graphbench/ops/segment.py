@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -39,11 +40,11 @@ def segments(index: Tensor, count: int) -> Sparse:
     return Sparse(Pattern(rowptr, index.argsort(stable=True), len(index)))
 
 
-def runs(lengths: Tensor, total: int) -> Sparse:
+def runs(lengths: np.ndarray, device: torch.device) -> Sparse:
     """As `segments`, for groups that follow one another. Their transpose needs no sorting."""
-    items = torch.arange(total + 1, dtype=torch.int32, device=lengths.device)
-    pattern = Pattern(torch.nn.functional.pad(lengths.cumsum(0), (1, 0)), items[:-1], total)
-    pattern.transposed = (Pattern(items, pattern.row, len(lengths)), items[:-1])
+    items = np.arange(lengths.sum() + 1)
+    pattern = Pattern.of(np.append(0, lengths.cumsum()), items[:-1], len(items) - 1, device)
+    pattern.transposed = Pattern.of(items, np.arange(len(lengths)).repeat(lengths), len(lengths), device), pattern.col
     return Sparse(pattern)
 
 

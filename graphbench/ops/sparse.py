@@ -81,8 +81,8 @@ def bag_sum(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
     if x.shape[1] == 0:
         return x.new_zeros(pattern.shape[0], 0)
     if values is not None:
-        values = values.detach().to(x.dtype).contiguous()
-    table = x.detach().contiguous()  # both detached and contiguous, or torch takes a much slower path
+        values = _bare(values if values.dtype == x.dtype else values.to(x.dtype))
+    table = _bare(x)
     rows, width = pattern.shape[0], x.shape[1]
     if not buffers.is_recycled(x, rows * width):
         return torch.embedding_bag(table, pattern.col, pattern.rowptr, False, 0, False, values, True)[0]
@@ -95,6 +95,11 @@ def bag_sum(pattern: Pattern, values: Tensor | None, x: Tensor) -> Tensor:
         piece = torch.embedding_bag(table, pattern.col[first:last], rowptr - first, False, 0, False, weights, True)
         out[start : start + step] = piece[0]
     return out
+
+
+def _bare(x: Tensor) -> Tensor:
+    """Detached and contiguous, or `embedding_bag` takes a much slower path."""
+    return (x.detach() if x.requires_grad else x).contiguous()
 
 
 def take_values(values: Tensor, order: Tensor) -> Tensor:

@@ -1,7 +1,7 @@
 """One stage of training, for one stack of seeds, as a LightningModule.
 
 A Lightning epoch costs more than a small graph's whole training step. So a stage is a single Lightning epoch, whose
-steps are our batches, and it validates, selects and saves by itself.
+steps run our batches, and it validates, selects and saves by itself.
 """
 
 import math
@@ -14,17 +14,18 @@ import pytorch_lightning as pl
 import torch
 from torch import Tensor
 from torch.optim import Optimizer
-from torch.optim.lr_scheduler import ReduceLROnPlateau
 
 from graphbench.config.job import Job
 from graphbench.errors import RunError
 from graphbench.ops.device import generator_states, restore_generators
 from graphbench.runner.curves import Curves
-from graphbench.runner.optimizers import make_optimizer
+from graphbench.runner.optimizers import Stepper
 from graphbench.runner.progress import Progress
 from graphbench.runner.seed_stack import SeedStack
 from graphbench.runner.selection import Selection
 from graphbench.runner.tensors import load_tensors, save_tensors
+
+_STEP_SECONDS = 0.02  # quicker batches share a Lightning step, whose hooks take a quarter of a millisecond
 
 
 class StageFiles(NamedTuple):
@@ -49,7 +50,7 @@ class Stage(pl.LightningModule):
         self.home, self.files, self.curves, self.progress = home, files, Curves(stack.seeds), progress
         self.objective = stack.objective
         self.updates = self.objective.updates()
-        self.steppers = [make_optimizer(job, update.module, update.lr_scale) for update in self.updates]
+        self.steppers = [Stepper(job, update, alone=len(self.updates) == 1) for update in self.updates]
         self.selection = Selection(stack.weights(), len(stack.seeds), self.objective.monitor, job.train.patience)
         self.epoch = 0  # finished epochs
         # The times leave out each sitting's first epoch, which fills the caches.
@@ -67,31 +68,33 @@ class Stage(pl.LightningModule):
         return self.epoch >= self.epochs or not self.selection.active
 
     def configure_optimizers(self) -> list[Optimizer]:
-        return [optimizer for optimizer, _ in self.steppers]
+        return [stepper.optimizer for stepper in self.steppers]
 
     def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
         return batch
 
     def on_train_start(self) -> None:
         self._weights = self.stack.weights()
-        wrapped = self.optimizers()
-        self._optimizers = wrapped if isinstance(wrapped, list) else [wrapped]
 
     def training_step(self, *position: int) -> None:
+        until = time.monotonic() + _STEP_SECONDS
+        self._step()
+        while not self.done and time.monotonic() < until:
+            self._step()
+        self.trainer.should_stop = self.done
+
+    def _step(self) -> None:
         if self._batch == 0:
             self.objective.train()
             self._batches = self.objective.batches()
             self._losses.clear()
         batch = self._batches[self._batch]
-        for update, optimizer, (plain, _) in zip(self.updates, self._optimizers, self.steppers, strict=True):
-            parameters = [weight for group in plain.param_groups for weight in group["params"]]
+        for update, stepper in zip(self.updates, self.steppers, strict=True):
             loss = self.stack.call(f"{self.name} {self.epoch} {self._batch} {update.name}", update.loss, batch)
-            for weight in parameters:
-                weight.grad = None
-            self.manual_backward(loss.sum() if self.stack.stacked else loss, inputs=parameters)
+            self.manual_backward(loss.sum() if self.stack.stacked else loss, inputs=stepper.weights)
             if self.settings.clip:
-                self._clip([weight.grad for weight in parameters if weight.grad is not None], self.settings.clip)
-            optimizer.step()
+                self._clip([weight.grad for weight in stepper.weights if weight.grad is not None], self.settings.clip)
+            stepper.step()
             self._losses[update.name] = self._losses.get(update.name, 0) + loss.detach()
         self._batch = (self._batch + 1) % len(self._batches)
         if self._batch == 0:
@@ -120,11 +123,8 @@ class Stage(pl.LightningModule):
         self.curves.append(values)
         self.progress.epoch(self.epoch, self.epochs, values, self.selection.active)
         self.selection.update(self.epoch, scores, self._weights)
-        for update, (_, scheduler) in zip(self.updates, self.steppers, strict=True):
-            if isinstance(scheduler, ReduceLROnPlateau):
-                scheduler.step(values.get("val_loss", values[f"train_{update.name}"])[0])
-            elif scheduler is not None:
-                scheduler.step()
+        for update, stepper in zip(self.updates, self.steppers, strict=True):
+            stepper.end_epoch(values.get("val_loss", values[f"train_{update.name}"])[0])
 
         now = time.monotonic()
         if self._last_end is not None:
@@ -136,8 +136,6 @@ class Stage(pl.LightningModule):
             self.curves.write(self.files.curves, self.selection.last_epoch)
             save_tensors(self.files.checkpoint, self._state())
             self._last_save = time.monotonic()
-        if self.done:
-            self.trainer.should_stop = True
 
     def _check_finite(self, losses: dict[str, list[float]]) -> None:
         for name, values in losses.items():
@@ -158,7 +156,7 @@ class Stage(pl.LightningModule):
         if not self.done:
             state["weights"] = self._weights
             state["curves"] = self.curves.state_dict()
-            state["steppers"] = [part.state_dict() for pair in self.steppers for part in pair if part]
+            state["steppers"] = [part.state_dict() for stepper in self.steppers for part in stepper.parts]
         return state
 
     def _restore(self, state: dict[str, Any]) -> None:
@@ -169,7 +167,7 @@ class Stage(pl.LightningModule):
             for weight, stored in zip(self.stack.weights(), state["weights"], strict=True):
                 weight.copy_(stored)
             self.curves.load_state_dict(state["curves"])
-            parts = [part for pair in self.steppers for part in pair if part]
+            parts = [part for stepper in self.steppers for part in stepper.parts]
             for part, stored in zip(parts, state["steppers"], strict=True):
                 part.load_state_dict(stored)
 

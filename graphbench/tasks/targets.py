@@ -94,7 +94,8 @@ class Classes(Target):
 
     def loss(self, out: Tensor, truth: Tensor) -> Tensor:
         if out.shape[1] == 2 and self.weight is None:  # the same, but torch's softmax is slow on narrow rows
-            return functional.softplus((out @ out.new_tensor([1, -1])) * (2 * truth - 1)).mean()
+            first, second = out.unbind(1)
+            return functional.binary_cross_entropy_with_logits(second - first, truth.to(out.dtype))
         return functional.cross_entropy(out, truth, self.weight)
 
     @staticmethod
@@ -211,7 +212,7 @@ def choose_monitor(wanted: str | None, scores: Iterable[str], default: str) -> s
 
 
 def _binary(metric: Metric) -> Metric:
-    return lambda out, truth: metric(out[:, 1:] - out[:, :1], truth[:, None].float())
+    return lambda out, truth: metric(out[:, 1:] - out[:, :1], truth[:, None])
 
 
 def _mean_of_known(each: Tensor, truth: Tensor) -> Tensor:

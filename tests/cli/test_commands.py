@@ -137,7 +137,7 @@ def test_a_missing_gpu_is_explained(cli, monkeypatch):
 
 
 def test_a_full_disk_is_recorded_and_the_run_can_go_on_later(cli, tmp_path, monkeypatch):
-    original, sync = Stage.training_step, os.fsync
+    original, sync = Stage._step, os.fsync
 
     def full(descriptor):
         """No room until the run gives up its reserve."""
@@ -146,7 +146,7 @@ def test_a_full_disk_is_recorded_and_the_run_can_go_on_later(cli, tmp_path, monk
         sync(descriptor)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Stage, "training_step", lambda *call: patch.setattr(os, "fsync", full) or original(*call))
+        patch.setattr(Stage, "_step", lambda *call: patch.setattr(os, "fsync", full) or original(*call))
         code, out, errors = cli(f"{SMALL} train.epochs=3")
     (path,) = tmp_path.glob("outputs/*/result.json")
     assert code == 1 and not out and "The disk is full" in errors and json.loads(path.read_text())["status"] == "failed"

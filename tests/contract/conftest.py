@@ -11,7 +11,7 @@ def resumed(run, tmp_path, monkeypatch):
     """A run that is stopped in its third epoch, if it has epochs, and then resumed."""
 
     def resumed(line):
-        original = Stage.training_step
+        original = Stage._step
 
         def training_step(stage, *batch):
             if stage.epoch == 2:
@@ -19,7 +19,7 @@ def resumed(run, tmp_path, monkeypatch):
             original(stage, *batch)
 
         with monkeypatch.context() as patch, contextlib.suppress(KeyboardInterrupt):
-            patch.setattr(Stage, "training_step", training_step)
+            patch.setattr(Stage, "_step", training_step)
             run(f"{line} train.save_every=0")
         (folder,) = (tmp_path / "outputs").iterdir()
         return graphbench.resume(folder, quiet=True)

@@ -30,7 +30,7 @@ def interrupted(run, tmp_path, monkeypatch):
     """Start a run, press Ctrl-C before one of its steps, and give its folder."""
 
     def interrupted(line, step, **settings):
-        steps, original = iter(range(step)), Stage.training_step
+        steps, original = iter(range(step)), Stage._step
 
         def training_step(*arguments):
             if next(steps, None) is None:
@@ -38,7 +38,7 @@ def interrupted(run, tmp_path, monkeypatch):
             original(*arguments)
 
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt, match="graphbench resume"):
-            patch.setattr(Stage, "training_step", training_step)
+            patch.setattr(Stage, "_step", training_step)
             run(f"{line} train.save_every=0", **settings)
         (folder,) = (tmp_path / "outputs").iterdir()
         assert Record.open(folder).status == "interrupted" and not Record.open(folder).metrics
