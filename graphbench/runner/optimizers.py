@@ -46,7 +46,11 @@ class Stepper:
     def step(self) -> None:
         for whole, weights in self._joined:
             whole.grad = torch.cat([(torch.zeros_like(x) if x.grad is None else x.grad).flatten() for x in weights])
+        # A weight that the loss did not use, such as another stage's, must not decay.
+        unused = [(x.detach(), x.detach().clone()) for _, weights in self._joined for x in weights if x.grad is None]
         self.optimizer.step()
+        for weight, before in unused:
+            weight.copy_(before)
         for weight in self.weights:
             weight.grad = None
         torch.clear_autocast_cache()  # it holds half-precision copies of the old weights
