@@ -8,6 +8,7 @@ from torch import Tensor
 from graphbench.ops.constants import constant, is_constant, remember
 from graphbench.ops.dense import biased, linear
 from graphbench.ops.sparse import Sparse, take_values
+from graphbench.process import check_memory
 
 Features = Tensor | Sparse
 X = TypeVar("X", bound=Features)
@@ -57,6 +58,8 @@ def propagate_once(operator: Sparse, x: Features) -> Features:
     def multiply() -> Features:
         if isinstance(x, Tensor):
             return operator @ x
+        most = (Sparse(operator.pattern) @ x.pattern.lengths.double()).clamp(max=x.shape[1]).sum()
+        check_memory(16 * int(most), "Smoothing these sparse features", "Lower model.hops, or use model=appnp.")
         product = operator.to_scipy() @ x.to_scipy()
         if product.nnz < SPARSE_BELOW * product.shape[0] * product.shape[1]:
             return Sparse.from_scipy(product).to(operator.pattern.device)

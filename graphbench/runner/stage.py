@@ -25,6 +25,7 @@ from graphbench.runner.seed_stack import SeedStack
 from graphbench.runner.selection import Selection
 from graphbench.runner.tensors import load_tensors, save_tensors
 
+_SAVING_SHARE = 0.1  # of the time at most: a large model saves less often than train.save_every
 _STEP_SECONDS = 0.02  # quicker batches share a Lightning step, whose hooks take a quarter of a millisecond
 
 
@@ -59,7 +60,7 @@ class Stage(pl.LightningModule):
         self._batch = 0
         self._losses: dict[str, Any] = {}
         self._last_end: float | None = None
-        self._last_save = time.monotonic()
+        self._next_save = time.monotonic() + job.train.save_every
         if files and files.checkpoint.exists():
             self._restore(load_tensors(files.checkpoint, "Delete it, and resuming will train that stage again."))
 
@@ -132,10 +133,11 @@ class Stage(pl.LightningModule):
             self.validation_seconds += now - trained
             self.timed_epochs += 1
         self._last_end = now
-        if self.files and (self.done or now - self._last_save >= self.settings.save_every):
+        if self.files and (self.done or now >= self._next_save):
             self.curves.write(self.files.curves, self.selection.last_epoch)
             save_tensors(self.files.checkpoint, self._state())
-            self._last_save = time.monotonic()
+            pause, took = self.settings.save_every, time.monotonic() - now
+            self._next_save = now + (pause and max(pause, took / _SAVING_SHARE))
 
     def _check_finite(self, losses: dict[str, list[float]]) -> None:
         for name, values in losses.items():

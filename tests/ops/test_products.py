@@ -8,6 +8,7 @@ from support import assert_same_function, leaf, patterns
 from torch.autograd import gradgradcheck
 
 from graphbench import ops
+from graphbench.errors import RunError
 from graphbench.ops import buffers, kernels, sparse
 from graphbench.ops.dense import NumpyLinear
 
@@ -136,3 +137,10 @@ def test_a_shape_that_does_not_fit_is_refused_before_any_kernel_reads_it():
         ops.edge_dot(matrix.pattern, torch.ones(3, 2), torch.ones(2, 2))
     with pytest.raises(ValueError, match="does not fit"):
         ops.segments(torch.tensor([0, 3]), 2)
+
+
+def test_smoothing_that_cannot_fit_is_refused_before_it_starts():
+    size = 1_000_000  # every node reads node 0, which has every feature
+    operator = ops.Sparse(ops.Pattern(torch.arange(size + 1), torch.zeros(size), 1))
+    with pytest.raises(RunError, match="GB of memory"):
+        ops.propagate_once(operator, ops.Sparse(ops.Pattern(torch.tensor([0, size]), torch.arange(size), size)))
