@@ -12,7 +12,7 @@ meta:
   stackable: true
   tasks:
     graph_classification: {model: {layers: 4}, task: {readout: sum, per_layer: true}, train: {epochs: 100}}
-    graph_regression: {model: {layers: 4}, task: {readout: sum, per_layer: true}}
+    graph_regression: {model: {layers: 4}}  # a perceptron on the last sum validates better here
   search:
     train.lr: {low: 1.0e-4, high: 2.0e-2, log: true}
     model.hidden: [32, 64, 128]

@@ -27,7 +27,7 @@ class GINConv(nn.Module):
 class GIN(Stack):
     """Graph isomorphism network (Xu, Hu, Leskovec and Jegelka, 2019; arXiv:1810.00826).
 
-    h_i' = MLP((1 + eps) h_i + sum_j h_j). On graph tasks, the sums over the nodes at every depth feed a linear map.
+    h_i' = MLP((1 + eps) h_i + sum_j h_j). To classify graphs, the nodes' sums at every depth feed a linear map.
     `layers` does not count the input, as the paper does; dropout acts on those sums, where the authors' code drops
     each depth's logits.
     """
