@@ -94,6 +94,7 @@ def test_describe_explains_own_and_inherited_options(cli):
         ("train.lr=nan", "train.lr=nan"),
         ("train.lr=${nothing}", "nothing"),
         ("model.dropout=1", "less than 1"),
+        ("model=gradient_boosting model.leaves=1", "model.leaves=1 is not allowed"),
         ("model.hidden=wide", "model.hidden=wide"),
         ("model.norm=group", "'batch'"),
         ("model._target_=os.system", "cannot be replaced"),

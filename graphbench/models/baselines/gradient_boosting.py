@@ -1,7 +1,8 @@
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import torch
+from pydantic import Field
 from torch import Tensor
 
 from graphbench import ops
@@ -19,10 +20,12 @@ class GradientBoosting(Fitted):
     A run may not store a pickle, so the trees are kept as tensors and evaluated here.
     """
 
-    def __init__(self, inputs: int, outputs: int, *, trees: Count, leaves: Count, shrinkage: Positive) -> None:
+    def __init__(
+        self, inputs: int, outputs: int, *, trees: Count, leaves: Annotated[int, Field(ge=2)], shrinkage: Positive
+    ) -> None:
         super().__init__()
         self.outputs = outputs
-        self.settings = {"max_iter": trees, "max_leaf_nodes": max(leaves, 2), "learning_rate": shrinkage}
+        self.settings = {"max_iter": trees, "max_leaf_nodes": leaves, "learning_rate": shrinkage}
 
     def learn(self, problem: NodeProblem, fit: Fit) -> None:
         from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
