@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from torch import nn
 from graphbench.config.job import Job
 from graphbench.errors import ConfigError
 from graphbench.interfaces import Objective, Procedure
+from graphbench.ops import buffers
 from graphbench.ops.seeds import Streams
 from graphbench.results.record import Record
 from graphbench.runner.lightning import run_steps
@@ -41,6 +43,18 @@ class FoldResult:
     seconds: float = 0.0
     validation_seconds: float = 0.0  # a part of `seconds`
     timed_epochs: int = 0  # a stack's epoch counts once for each seed
+
+
+@contextmanager
+def training_state() -> Iterator[None]:
+    """Train with gradients on, then give the caller back its threads, its random state and the idle memory."""
+    threads = torch.get_num_threads()
+    try:
+        with torch.random.fork_rng(devices=[]), torch.enable_grad():
+            yield
+    finally:
+        torch.set_num_threads(threads)
+        buffers.release()
 
 
 class Fold:

@@ -17,14 +17,13 @@ from graphbench.data.cache import content_hash, nodes_hash
 from graphbench.data.dataset import Dataset
 from graphbench.data.load import load_dataset
 from graphbench.errors import RunError, explained
-from graphbench.ops import buffers
 from graphbench.ops.device import device_name
 from graphbench.process import peak_memory
 from graphbench.results.record import Record
 from graphbench.results.statistics import summarise
 from graphbench.runner import provenance
 from graphbench.runner.components import Components
-from graphbench.runner.fold import Fold, FoldResult
+from graphbench.runner.fold import Fold, FoldResult, training_state
 from graphbench.runner.lightning import check_trainer, trainer_device
 from graphbench.runner.logbook import Logbook
 from graphbench.runner.optimizers import check_optimizer
@@ -110,17 +109,14 @@ class Run:
             if record.status == "finished":
                 return record
             self.progress.note(f"Run folder: {record.folder}")
-            threads = torch.get_num_threads()
             try:
                 record.begin()
                 self.logbook.open(record)
-                with torch.random.fork_rng(devices=[]), torch.enable_grad():
+                with training_state():
                     record.end("finished", **self._train(record))
             except BaseException as error:
                 raise recorded(record, error) from error.__cause__
             finally:
-                torch.set_num_threads(threads)
-                buffers.release()
                 self.logbook.close(record)
             shutil.rmtree(record.folder / "checkpoints", ignore_errors=True)
         return record

@@ -10,21 +10,20 @@ import optuna
 import torch
 from optuna.trial import TrialState
 
-from graphbench.config.job import Job
+from graphbench.config.job import FOLD_SECTIONS, Job
 from graphbench.data.cache import content_hash
 from graphbench.data.load import load_dataset
 from graphbench.errors import ConfigError, RunError, explained, suggestion
-from graphbench.ops import buffers
 from graphbench.runner import provenance
 from graphbench.runner.components import Components
-from graphbench.runner.fold import Fold
+from graphbench.runner.fold import Fold, training_state
 from graphbench.runner.lightning import check_trainer, trainer_device
 from graphbench.runner.optimizers import check_optimizer
 from graphbench.runner.progress import Progress
 from graphbench.storage import digest
 from graphbench.tasks.base import Setup, Task
 from graphbench.tasks.labelled import natural_task
-from graphbench.tuning.space import SEARCHABLE, Space, corners
+from graphbench.tuning.space import Space, corners
 from graphbench.tuning.study import Study, point, settings_of
 
 _FIRST_REPORT = 20  # epochs before a trial can be pruned; it is judged again each time that number has doubled
@@ -48,7 +47,7 @@ class Search:
         self.metric = self._metric(task)
 
         parts = [part for job in jobs for c in [Components(job)] for part in (c.loader, c.model, c.task)]
-        keys = (*SEARCHABLE, "dataset", "split", "seed", "folds", "trainer")
+        keys = (*FOLD_SECTIONS, "dataset", "split", "seed", "folds", "trainer")
         sampling = [space.ranges, self.metric, space.settings.prune, space.settings.seed, task.split]
         configs = [{key: job.config[key] for key in keys} for job in jobs]
         identity = digest([configs, sampling, content_hash(self.data), provenance.code_hashes(parts)])
@@ -58,17 +57,13 @@ class Search:
 
     def run(self, deadline: float, threads: int | None) -> None:
         """Each fold gets an equal share of the time that is left until `deadline`, on the wall clock."""
-        folds, before = self.first.run.folds, torch.get_num_threads()
-        torch.set_num_threads(threads or before)
-        try:
-            with torch.random.fork_rng(devices=[]), torch.enable_grad():
-                for fold in range(folds):
-                    until = time.time() + (deadline - time.time()) / (folds - fold)
-                    while (time.time() < until or not self.study.best(fold)) and self._trial(fold, until):
-                        self.study.write_summary()
-        finally:
-            torch.set_num_threads(before)
-            buffers.release()
+        folds = self.first.run.folds
+        with training_state():
+            torch.set_num_threads(threads or torch.get_num_threads())
+            for fold in range(folds):
+                until = time.time() + (deadline - time.time()) / (folds - fold)
+                while (time.time() < until or not self.study.best(fold)) and self._trial(fold, until):
+                    self.study.write_summary()
 
     def _trial(self, fold: int, until: float) -> bool:
         study, search = self.study, self.study.search(fold)

@@ -6,21 +6,18 @@ from importlib import resources
 from typing import Any
 
 import yaml
-from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import ChoiceSweep, IntervalSweep, Override, RangeSweep
-from hydra.errors import HydraException
 
 from graphbench.catalogue import GROUPS, Catalogue, flattened
 from graphbench.config.checks import Count, Positive, Section, Seed, section
 from graphbench.config.compose import configure
-from graphbench.config.job import Job
-from graphbench.config.overrides import parse, written
+from graphbench.config.job import FOLD_SECTIONS, Job
+from graphbench.config.overrides import parse_sweep, written
 from graphbench.errors import ConfigError
 
 Range = list[Any] | dict[str, Any]  # choices; or low, high and perhaps log, as in a model's `meta.search`
 
-# Anything else would change the data or the protocol, and validation scores could no longer be compared.
-SEARCHABLE = ("model", "task", "train", "features", "optimizer", "scheduler")
+# These, and any key outside FOLD_SECTIONS, change the data or the protocol, so validation scores would not compare.
 _PROTOCOL = ("task", "task.inductive", "train.monitor")
 _FINAL_SEEDS = 5
 
@@ -46,9 +43,10 @@ class Space:
         tune = yaml.safe_load((resources.files("graphbench.configs") / "tune.yaml").read_text(encoding="utf-8"))
         asked: dict[str, Range] = {}
         for text in texts:
-            if sweep := _as_sweep(text):
-                asked[sweep.key_or_group] = _range_of(sweep)
-            elif (override := parse(text)).key_or_group.startswith("tune."):
+            override = parse_sweep(text)
+            if override.is_sweep_override():
+                asked[override.key_or_group] = _range_of(override)
+            elif override.key_or_group.startswith("tune."):
                 tune[override.key_or_group.removeprefix("tune.")] = override.value()
             else:
                 self.fixed[override.key_or_group] = text
@@ -96,7 +94,7 @@ class Space:
         ranges = {key: values for key, values in own.items() if key not in self.fixed}
         ranges |= {key: values for key, values in asked.items() if self._applies(key, model)}
         for key in ranges:
-            if key.partition(".")[0] not in SEARCHABLE or key in _PROTOCOL:
+            if key.partition(".")[0] not in FOLD_SECTIONS or key in _PROTOCOL:
                 raise ConfigError(
                     f"{key} cannot be searched: validation scores under different values would not be comparable. "
                     "Give it one value, or compare its values with 'graphbench -m'."
@@ -112,14 +110,6 @@ class Space:
 
 def corners(values: Range) -> list[Any]:
     return values if isinstance(values, list) else [values["low"], values["high"]]
-
-
-def _as_sweep(text: str) -> Override | None:
-    try:
-        (override,) = OverridesParser.create().parse_overrides([text])
-    except HydraException:
-        return None
-    return override if override.is_sweep_override() else None
 
 
 def _range_of(override: Override) -> Range:

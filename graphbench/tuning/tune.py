@@ -11,7 +11,7 @@ import yaml
 from filelock import FileLock
 
 from graphbench.catalogue import Catalogue
-from graphbench.config.job import Job
+from graphbench.config.job import FOLD_SECTIONS, INCIDENTAL, Job
 from graphbench.errors import RunError
 from graphbench.process import heavy_imports
 from graphbench.results.record import Record
@@ -19,7 +19,7 @@ from graphbench.runner import run as runner
 from graphbench.runner.progress import Progress
 from graphbench.storage import digest, write_atomically
 from graphbench.tuning.search import Search
-from graphbench.tuning.space import SEARCHABLE, Space
+from graphbench.tuning.space import Space
 from graphbench.tuning.study import Study, point, settings_of
 
 
@@ -59,7 +59,7 @@ def _test_winner(study: Study, folds: int, graph: Any, progress: Progress) -> Re
     jobs = [space.job(*point(winner)) for winner in winners]
     config = jobs[0].config
     if folds > 1:
-        config = config | {"per_fold": [{key: job.config[key] for key in SEARCHABLE} for job in jobs]}
+        config = config | {"per_fold": [{key: job.config[key] for key in FOLD_SECTIONS} for job in jobs]}
     write_atomically(study.folder / "experiment" / "best.yaml", _recipe(config))
 
     job = Job(config, space.catalogue)
@@ -89,7 +89,7 @@ def _earlier_run(study: Study, job: Job) -> Record | None:
 
 def _recipe(config: dict[str, Any]) -> str:
     groups = {key: value["name"] for key, value in config.items() if isinstance(value, dict) and "name" in value}
-    local = ("output_dir", "threads", "stack", "trainer", "logger", "rerun")
+    local = ("trainer", *INCIDENTAL)
     settings = {
         key: {option: x for option, x in value.items() if option != "name"} if key in groups else value
         for key, value in config.items()
